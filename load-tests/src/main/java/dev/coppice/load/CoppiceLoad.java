@@ -1,12 +1,15 @@
 package dev.coppice.load;
 
+import dev.coppice.load.bench.Floor;
+import dev.coppice.load.bench.BenchCommand;
+
 import picocli.CommandLine;
 
 /** The entry point of coppice-load.jar. */
 @CommandLine.Command(
         name = "coppice-load",
         description = "Puts load on a Coppice service.",
-        subcommands = RunCommand.class,
+        subcommands = {RunCommand.class, BenchCommand.class, Floor.class},
         scope = CommandLine.ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
         versionProvider = CoppiceLoad.Version.class)

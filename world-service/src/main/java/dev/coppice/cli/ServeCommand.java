@@ -41,6 +41,10 @@ final class ServeCommand implements Callable<Integer> {
             description = "Let a changed WORLD_DIR drop saved state that no longer fits.")
     private boolean force;
 
+    /** The baseline of the hits benchmark, and no part of the command line that users can rely on. */
+    @CommandLine.Option(names = "--discard-commits", hidden = true)
+    private boolean discardCommits;
+
     @CommandLine.Unmatched
     private List<String> properties = new ArrayList<>();
 
@@ -49,7 +53,10 @@ final class ServeCommand implements Callable<Integer> {
         List<String> arguments = springArguments();
         PrintWriter err = spec.commandLine().getErr();
         var startup = new Startup(folders, handlers.load(spec), force);
-        var worlds = new Worlds();
+        if (discardCommits && !dev) {
+            throw usage("--discard-commits loses every change, so it needs --dev.");
+        }
+        var worlds = discardCommits ? Worlds.discardingCommits() : new Worlds();
         try {
             Service.start(startup, worlds, arguments);
             return 0;

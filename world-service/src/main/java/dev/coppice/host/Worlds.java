@@ -37,16 +37,27 @@ public final class Worlds implements AutoCloseable {
     /** Each world has at most one commit here. */
     private final ExecutorService commits = Executors.newFixedThreadPool(COMMIT_THREADS, threads("commit-"));
 
-    private volatile boolean loading = true;
+    private final boolean discardsCommits;
+ private volatile boolean loading = true;
     private boolean closed;
 
     public Worlds() {
-        this(() -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - STARTED_NANOS), System::currentTimeMillis);
+        this(Worlds::millisSinceStart, System::currentTimeMillis);
     }
 
     /** With clocks of the caller's. The steady one must never run backwards. */
     public Worlds(LongSupplier steadyMillis, LongSupplier systemMillis) {
-        this.surroundings = new Surroundings(steadyMillis, systemMillis, commits);
+        this(steadyMillis, systemMillis, false);
+    }
+
+    /** Worlds that store no change, which shows the benchmarks what storage costs. */
+    public static Worlds discardingCommits() {
+        return new Worlds(Worlds::millisSinceStart, System::currentTimeMillis, true);
+    }
+
+    private Worlds(LongSupplier steadyMillis, LongSupplier systemMillis, boolean discardsCommits) {
+        this.discardsCommits = discardsCommits;
+        this.surroundings = new Surroundings(steadyMillis, systemMillis, discardsCommits ? Runnable::run : commits);
         pool = new ScheduledThreadPoolExecutor(
                 Math.max(LEAST_THREADS, Runtime.getRuntime().availableProcessors()), threads("world-"));
         pool.setRemoveOnCancelPolicy(true);
@@ -113,7 +124,7 @@ public final class Worlds implements AutoCloseable {
 
     /** Any earlier world of its name must have stopped. */
     HostedWorld host(Awakening start, Journal journal, WorldEvents events) throws IOException {
-        var hosted = new HostedWorld(start, journal, events, surroundings);
+        var hosted = new HostedWorld(start, discardsCommits ? Journal.NOWHERE : journal, events, surroundings);
         synchronized (this) {
             if (closed) {
                 throw new StoppedException("the service is shutting down");
@@ -186,5 +197,9 @@ public final class Worlds implements AutoCloseable {
     private static ThreadFactory threads(String prefix) {
         var count = new AtomicInteger();
         return work -> new Thread(work, prefix + count.incrementAndGet());
+    }
+
+private static long millisSinceStart() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - STARTED_NANOS);
     }
 }

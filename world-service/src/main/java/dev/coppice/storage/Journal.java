@@ -4,6 +4,17 @@ import java.io.IOException;
 
 /** One owner's way to write a world's changes. One thread at a time calls it. */
 public interface Journal {
+    /** Keeps nothing. */
+    Journal NOWHERE = new Journal() {
+        @Override
+        public long passesBefore() {
+            return 0;
+        }
+
+        @Override
+        public void commit(Pass pass) {}
+    };
+
     /** The number of the last pass that was committed before this owner came. */
     long passesBefore();
 

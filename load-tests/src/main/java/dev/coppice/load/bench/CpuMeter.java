@@ -1,0 +1,29 @@
+package dev.coppice.load.bench;
+
+import java.io.IOException;
+
+/** Measures CPU from when it is made. */
+final class CpuMeter {
+    private final ServerProcess server;
+    private final Generator generator;
+    private final long generatorNanos;
+    private final long serverNanos;
+    private final long startNanos;
+
+    /** In percent of one core. */
+    record Reading(double server, double generator, double seconds) {}
+
+    CpuMeter(ServerProcess server, Generator generator) throws IOException, InterruptedException {
+        this.server = server;
+        this.generator = generator;
+        this.generatorNanos = generator.cpuNanos();
+        this.serverNanos = server.cpuNanos();
+        this.startNanos = System.nanoTime();
+    }
+
+    Reading read() throws IOException, InterruptedException {
+        long used = server.cpuNanos() - serverNanos;
+        double nanos = System.nanoTime() - startNanos;
+        return new Reading(100 * used / nanos, 100 * (generator.cpuNanos() - generatorNanos) / nanos, nanos / 1e9);
+    }
+}

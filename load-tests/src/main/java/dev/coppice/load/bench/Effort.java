@@ -1,0 +1,20 @@
+package dev.coppice.load.bench;
+
+import java.time.Duration;
+import static java.time.Duration.ofSeconds;
+
+/**
+ * How long the benchmarks take. The workloads are the same either way.
+ *
+ * @param rounds how often each side is started afresh and measured
+ * @param window how long one measurement lasts
+ */
+record Effort(boolean quick, int rounds, Duration warmUp, Duration window) {
+    static Effort full(int rounds) {
+        return new Effort(false, rounds, ofSeconds(30), ofSeconds(15));
+    }
+
+    static Effort quick(int rounds) {
+        return new Effort(true, rounds, ofSeconds(3), ofSeconds(2));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.coppice.load.bench;
+
+import java.math.MathContext;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.Locale;
+import java.util.List;
+import java.util.Collections;
+
+/**
+ * One comparison. Its fields are the JSON form.
+ *
+ * @param coppice the median of {@code coppiceRuns}
+ * @param baseline the median of {@code baselineRuns}, which for a plain limit is that limit
+ * @param target the most that {@code ratio} may be, or with {@code higherIsBetter} the least
+ * @param also the medians of what else was measured, by name
+ */
+record Figure(
+        String name,
+        String measure,
+        String unit,
+        double coppice,
+        String against,
+        double baseline,
+        double ratio,
+        double target,
+        boolean higherIsBetter,
+        boolean met,
+        List<Double> coppiceRuns,
+        List<Double> baselineRuns,
+        Map<String, Double> also) {
+
+    String text() {
+        var text = new StringBuilder(String.format(
+                Locale.ROOT,
+                "%-6s %s: %s%n       %s %s against %s for %s: %.2fx, target %s %sx",
+                met ? "met" : "MISSED",
+                name,
+                measure,
+                spread(coppice, coppiceRuns),
+                unit,
+                spread(baseline, baselineRuns),
+                against,
+                ratio,
+                higherIsBetter ? "at least" : "at most",
+                plain(target)));
+        also.forEach((what, value) -> text.append(System.lineSeparator()).append("         ").append(what).append(": ").append(plain(value)));
+        return text.toString();
+    }
+
+    /** Three digits, or all of those before the point. */
+    static String plain(double value) {
+        return Math.abs(value) >= 100 || !Double.isFinite(value)
+                ? String.format(Locale.ROOT, "%,.0f", value)
+                : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
+    }
+
+    private static String spread(double median, List<Double> runs) {
+        double least = Collections.min(runs);
+        double most = Collections.max(runs);
+        return plain(median) + (least == most ? "" : " (" + plain(least) + " to " + plain(most) + ")");
+    }
+}

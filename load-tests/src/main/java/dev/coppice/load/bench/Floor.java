@@ -1,0 +1,51 @@
+package dev.coppice.load.bench;
+
+import java.net.InetSocketAddress;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ConcurrentHashMap;
+import picocli.CommandLine;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Callable;
+
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.websocket.api.Callback;
+import org.eclipse.jetty.websocket.api.Session;
+import org.eclipse.jetty.websocket.server.WebSocketUpgradeHandler;
+
+/** The least that a server on Jetty can cost: one frame to every socket at each flush, and nothing else. */
+@CommandLine.Command(name = "floor", hidden = true)
+public final class Floor implements Callable<Integer> {
+    private static final long FLUSH_MILLIS = 100;
+
+    private final Set<Session> sockets = ConcurrentHashMap.newKeySet();
+
+    @CommandLine.Parameters private int frameBytes;
+
+    /** Jetty calls it by reflection. */
+    public final class Listener implements Session.Listener.AutoDemanding {
+        @Override
+        public void onWebSocketOpen(Session socket) {
+            sockets.add(socket);
+        }
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        var server = new Server(new InetSocketAddress("127.0.0.1", 0));
+        server.setHandler(WebSocketUpgradeHandler.from(server, container -> container.addMapping("/", (request, response, callback) -> new Listener())));
+        server.start();
+        byte[] frame = new byte[frameBytes];
+        var flushes = Executors.newSingleThreadScheduledExecutor()
+                .scheduleAtFixedRate(
+                        () -> sockets.forEach(socket -> socket.sendBinary(ByteBuffer.wrap(frame), Callback.NOOP)),
+                        0,
+                        FLUSH_MILLIS,
+                        TimeUnit.MILLISECONDS);
+        System.out.println("Ready at ws://127.0.0.1:" + ((ServerConnector) server.getConnectors()[0]).getLocalPort() + "/");
+        flushes.get();
+        return 0;
+    }
+}

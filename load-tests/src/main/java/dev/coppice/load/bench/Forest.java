@@ -1,0 +1,97 @@
+package dev.coppice.load.bench;
+
+import dev.coppice.client.ClientOptions;
+import java.util.function.IntPredicate;
+import java.util.SplittableRandom;
+import java.io.IOException;
+import dev.coppice.client.PlacementSource;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.nio.ByteBuffer;
+import dev.coppice.protocol.Proto;
+
+/** Where the trees of {@link WorldFiles#forest} are, as Coppice scattered them. Immutable. */
+final class Forest {
+    private static final double SQUARE_METRES = 4;
+    private static final int SQUARES_A_SIDE = (int) (WorldFiles.FOREST_METRES / SQUARE_METRES) + 1;
+
+    private final Proto.Placements trees;
+    private final int[] firstInSquare = new int[SQUARES_A_SIDE * SQUARES_A_SIDE];
+    private final int[] nextInSquare;
+
+    private Forest(Proto.Placements trees) {
+        this.trees = trees;
+        this.nextInSquare = new int[trees.getXCount()];
+        Arrays.fill(firstInSquare, -1);
+        for (int tree = 0; tree < nextInSquare.length; tree++) {
+            int square = square(trees.getX(tree), trees.getY(tree));
+            nextInSquare[tree] = firstInSquare[square];
+            firstInSquare[square] = tree;
+        }
+    }
+
+    static Forest survey(Service service) throws IOException, InterruptedException {
+        Seat seat = Seat.observer(WorldFiles.WORLD, "surveyor", (tree, gone) -> {});
+        try (var generator = new Generator()) {
+            var client = (LibraryClient) service.connect(generator, seat);
+            generator.awaitJoined(List.of(client));
+            var options = ClientOptions.observer(seat.world(), seat.name()).token(service.token(seat));
+            return new Forest(new PlacementSource(service.process().url(), options, null)
+                    .load(generator.call(() -> client.core.world().layout().getSpawners(0))));
+        }
+    }
+
+    /** Every index below a count, once, in an order that the seed decides. */
+    static int[] shuffled(int count, long seed) {
+        var random = new SplittableRandom(seed);
+        int[] order = new int[count];
+        for (int i = 0; i < count; i++) {
+            int other = random.nextInt(i + 1);
+            order[i] = order[other];
+            order[other] = i;
+        }
+        return order;
+    }
+
+    double distance(int tree, double x, double y) {
+        double dx = trees.getX(tree) - x;
+        double dy = trees.getY(tree) - y;
+        return Math.sqrt(dx * dx + dy * dy);
+    }
+
+    /** A tree that an axe reaches from here, or -1. */
+    int withinReach(double x, double y, IntPredicate wanted) {
+        for (int tree = firstInSquare[square(x, y)]; tree >= 0; tree = nextInSquare[tree]) {
+            if (wanted.test(tree) && distance(tree, x, y) < 0.99 * WorldFiles.AXE_METRES) {
+                return tree;
+            }
+        }
+        return -1;
+    }
+
+    /** For the peer: each tree's x and y, as floats. */
+    Path writePositions(Path folder) throws IOException {
+        var positions = ByteBuffer.allocate(2 * Float.BYTES * nextInSquare.length).order(ByteOrder.nativeOrder());
+        for (int tree = 0; tree < nextInSquare.length; tree++) {
+            positions.putFloat(trees.getX(tree)).putFloat(trees.getY(tree));
+        }
+        return Files.write(folder.resolve("positions"), positions.array());
+    }
+
+    /** The same trees as a placement file, in no order. */
+    void writeShuffled(Path file) throws IOException {
+        try (var out = Files.newBufferedWriter(file)) {
+            out.write("mesh,x,y,z\n");
+            for (int tree : shuffled(nextInSquare.length, 2)) {
+                out.write("SM_Tree," + trees.getX(tree) + "," + trees.getY(tree) + ",0\n");
+            }
+        }
+    }
+
+    private static int square(double x, double y) {
+        return (int) (x / SQUARE_METRES) * SQUARES_A_SIDE + (int) (y / SQUARE_METRES);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.coppice.load.bench;
+
+import io.netty.channel.Channel;
+import io.netty.util.ResourceLeakDetector;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ChannelInitializer;
+import java.util.function.Supplier;
+import java.io.IOException;
+import java.util.Set;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.ExecutionException;
+import java.lang.management.ManagementFactory;
+import io.netty.bootstrap.Bootstrap;
+import org.jspecify.annotations.Nullable;
+import io.netty.channel.ChannelOption;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.channel.EventLoopGroup;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import java.util.concurrent.TimeUnit;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
+import io.netty.channel.nio.NioIoHandler;
+import java.util.LinkedHashSet;
+import io.netty.handler.codec.http.HttpClientCodec;
+import java.util.concurrent.atomic.AtomicReference;
+import java.net.URI;
+import static java.time.Duration.ofMinutes;
+
+/** One thread that owns some clients: it reads their sockets and sends their load, so they need no locks. */
+final class Generator implements AutoCloseable {
+    private static final int MOST_MESSAGE_BYTES = 16 << 20;
+    private static final long CLIENT_TICK_MILLIS = 100;
+
+    private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
+    private final Set<Client> ticking = new LinkedHashSet<>();
+    private final AtomicReference<@Nullable String> fault = new AtomicReference<>();
+
+    Generator() {
+        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+        every(CLIENT_TICK_MILLIS, () -> ticking.removeIf(client -> !client.tick()));
+    }
+
+    /** Any thread. */
+    void connect(URI url, Client client) {
+        var protocol = WebSocketClientProtocolConfig.newBuilder()
+                .webSocketUri(url)
+                .generateOriginHeader(false)
+                .maxFramePayloadLength(MOST_MESSAGE_BYTES)
+                .handshakeTimeoutMillis(60_000)
+                .withUTF8Validator(false)
+                .build();
+        new Bootstrap()
+                .group(loop)
+                .channel(NioSocketChannel.class)
+                .option(ChannelOption.TCP_NODELAY, true)
+                .handler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        channel.pipeline()
+                                .addLast(
+                                        client.socketCounter(),
+                                        new HttpClientCodec(),
+                                        new HttpObjectAggregator(8_192),
+                                        new WebSocketClientProtocolHandler(protocol),
+                                        new WebSocketFrameAggregator(MOST_MESSAGE_BYTES),
+                                        client);
+                        ticking.add(client);
+                    }
+                })
+                .connect(url.getHost(), url.getPort())
+                .addListener(attempt -> {
+                    if (!attempt.isSuccess()) {
+                        fail("a client could not connect: " + attempt.cause().getMessage());
+                    }
+                });
+    }
+
+    void every(long millis, Runnable work) {
+        var unused = loop.scheduleAtFixedRate(
+                () -> {
+                    try {
+                        work.run();
+                    } catch (RuntimeException e) {
+                        fail(e.toString());
+                    }
+                },
+                millis,
+                millis,
+                TimeUnit.MILLISECONDS);
+    }
+
+    /** Any thread. What is measured after this would mean nothing, so the next {@link #call} throws. */
+    void fail(String why) {
+        fault.compareAndSet(null, why);
+    }
+
+    boolean hasFailed() {
+        return fault.get() != null;
+    }
+
+    /** Runs something on the generator's thread, and waits for it. */
+    <T> T call(Supplier<T> work) throws IOException, InterruptedException {
+        if (hasFailed()) {
+            throw new IOException(fault.get());
+        }
+        try {
+            return loop.submit(work::get).get();
+        } catch (ExecutionException e) {
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    void run(Runnable work) throws IOException, InterruptedException {
+        call(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /** Waits for something that its clients bring about. */
+    void await(String awaited, BooleanSupplier condition) throws IOException, InterruptedException {
+        Patience.until(awaited, ofMinutes(2), () -> call(condition::getAsBoolean));
+    }
+
+    void awaitJoined(List<? extends Client> clients) throws IOException, InterruptedException {
+        await("clients to join", () -> clients.stream().allMatch(Client::hasJoined));
+    }
+
+    long cpuNanos() throws IOException, InterruptedException {
+        return call(ManagementFactory.getThreadMXBean()::getCurrentThreadCpuTime);
+    }
+
+    @Override
+    public void close() {
+        loop.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.coppice.load.bench;
+
+import java.nio.file.Path;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.stream.IntStream;
+import java.time.Duration;
+import java.util.List;
+import dev.coppice.protocol.Proto;
+import static java.time.Duration.ofSeconds;
+
+/** 200 worlds in which nothing happens, first empty and then with 25 players standing in each. */
+final class Idle {
+    private static final int WORLDS = 200;
+    private static final int CLIENTS = 5_000;
+    private static final int JOINING_AT_ONCE = 50;
+
+    private static final String HEAP = "KB of heap a client";
+    private static final String EMPTY = "200 worlds alone, % of a core";
+    private static final String CPU = "with 5,000 clients, % of a core";
+
+    private Idle() {}
+
+    static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
+        var worlds = new ArrayList<Path>();
+        while (worlds.size() < WORLDS) {
+            worlds.add(lab.world(WorldFiles.forest("idle-" + worlds.size(), 1, "{ delay: 5m }", WorldFiles.scattered(1_000))));
+        }
+        for (int round = 0; round < lab.effort.rounds(); round++) {
+            measure(lab, worlds, findings);
+        }
+        findings.figure("heap a client", "KB", HEAP).atMost(24);
+        findings.figure("CPU of 200 worlds and 5,000 clients together", "% of a core", CPU).also(EMPTY).atMost(5);
+    }
+
+    private static void measure(Lab lab, List<Path> worlds, Findings findings) throws IOException, InterruptedException {
+        // Each world commits every 10 s, and each client is pinged every 20 s.
+        Duration window = lab.effort.quick() ? lab.effort.window() : ofSeconds(20);
+        try (var service = new Service(lab, lab.newFolder(), worlds);
+                var generator = new Generator()) {
+            long heapBytes = service.process().liveHeapBytes();
+            findings.note(EMPTY, cpu(service, generator, window.dividedBy(2)));
+            for (int joined = 0; joined < CLIENTS; joined += JOINING_AT_ONCE) {
+                generator.awaitJoined(IntStream.range(joined, joined + JOINING_AT_ONCE)
+                        .mapToObj(number -> new Seat("idle-" + number % WORLDS, Proto.Role.ROLE_PLAYER, "player-" + number, 30, 30, 150, null))
+                        .map(seat -> service.connect(generator, seat))
+                        .toList());
+            }
+            Thread.sleep(lab.effort.warmUp().toMillis());
+            findings.note(CPU, cpu(service, generator, window));
+            findings.note(HEAP, (service.process().liveHeapBytes() - heapBytes) / 1e3 / CLIENTS);
+        }
+    }
+
+    private static double cpu(Service service, Generator generator, Duration window) throws IOException, InterruptedException {
+        var meter = new CpuMeter(service.process(), generator);
+        Thread.sleep(window.toMillis());
+        return meter.read().server();
+    }
+}

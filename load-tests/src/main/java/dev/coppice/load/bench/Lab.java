@@ -1,0 +1,112 @@
+package dev.coppice.load.bench;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** What the benchmarks of one run share: the programs, a temporary folder, and the forest. */
+final class Lab implements AutoCloseable {
+    final Effort effort;
+
+    private final Path serviceJar;
+    private final List<String> javaOptions;
+    private final @Nullable String node;
+    private final Consumer<String> progress;
+    private final Path root;
+    private final Thread onExit = new Thread(this::clearUp);
+    private @Nullable PeerPackage peerPackage;
+    private @Nullable Forest forest;
+    private int folders;
+
+    Lab(Effort effort, Path serviceJar, List<String> javaOptions, @Nullable String node, Path parent, Consumer<String> progress) throws IOException {
+        this.effort = effort;
+        this.serviceJar = serviceJar.toAbsolutePath();
+        this.javaOptions = javaOptions;
+        this.node = node;
+        this.progress = progress;
+        this.root = Files.createTempDirectory(parent, "coppice-bench-").toAbsolutePath();
+        Runtime.getRuntime().addShutdownHook(onExit);
+    }
+
+    /** coppice-load.jar. */
+    static Path ownJar() {
+        return Path.of(System.getProperty("java.class.path")).toAbsolutePath();
+    }
+
+    Path serviceJar() {
+        return serviceJar;
+    }
+
+    List<String> java(Path jar, String... arguments) {
+        var command = new ArrayList<>(List.of(ServerProcess.jdk("java")));
+        command.addAll(javaOptions);
+        command.addAll(List.of("-jar", jar.toString()));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+
+    void say(String line) {
+        progress.accept(line);
+    }
+
+    Path newFolder() throws IOException {
+        return Files.createDirectory(root.resolve(Integer.toString(++folders)));
+    }
+
+    Path world(String worldFile) throws IOException {
+        Path folder = newFolder();
+        Files.writeString(folder.resolve("world.yaml"), worldFile);
+        return folder;
+    }
+
+    PeerPackage peerPackage() throws IOException, InterruptedException {
+        if (peerPackage == null) {
+            peerPackage = PeerPackage.install(newFolder(), node, progress);
+        }
+        return peerPackage;
+    }
+
+    Forest forest() throws IOException, InterruptedException {
+        if (forest == null) {
+            try (var service = Service.of(this, WorldFiles.forest(WorldFiles.FOREST_TREES))) {
+                return forest(service);
+            }
+        }
+        return forest;
+    }
+
+    /** Saves a start where the forest is being served anyway. */
+    Forest forest(Service serving) throws IOException, InterruptedException {
+        if (forest == null) {
+            forest = Forest.survey(serving);
+        }
+        return forest;
+    }
+
+    @Override
+    public void close() {
+        Runtime.getRuntime().removeShutdownHook(onExit);
+        clearUp();
+    }
+
+    private void clearUp() {
+        ProcessHandle.current().children().toList().forEach(child -> {
+            child.destroyForcibly();
+            child.onExit().join();
+        });
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            say("Cannot remove " + root + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.coppice.load.bench;
+
+import java.net.http.HttpResponse;
+import tools.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
+import java.net.http.HttpClient;
+import java.util.List;
+import java.util.Locale;
+import java.net.http.HttpRequest;
+
+/** The Colyseus room of load-tests/peer, running. */
+final class Peer implements Server {
+    /** How the room keeps which trees are gone. The sizes are those in trees.ts. */
+    enum Model {
+        BITSETS(1_984),
+        LISTS(4_096);
+
+        final int treesPerChunk;
+
+        Model(int treesPerChunk) {
+            this.treesPerChunk = treesPerChunk;
+        }
+    }
+
+    static final Model FASTEST = Model.valueOf(System.getProperty("model", "LISTS"));
+
+    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final ServerProcess process;
+    private final Model model;
+    private final boolean hasViews;
+
+    private Peer(Lab lab, Model model, boolean hasViews, String content) throws IOException, InterruptedException {
+        this.model = model;
+        this.hasViews = hasViews;
+        ProcessBuilder server = lab.peerPackage().server();
+        server.command().addAll(List.of("--model=" + model.name().toLowerCase(Locale.ROOT), content));
+        if (hasViews) {
+            server.command().add("--views");
+        }
+        this.process = new ServerProcess(server, lab.newFolder().resolve("log"));
+    }
+
+    static Peer ofForest(Lab lab, Model model, boolean hasViews) throws IOException, InterruptedException {
+        return new Peer(lab, model, hasViews, "--positions=" + lab.forest().writePositions(lab.newFolder()));
+    }
+
+    static Peer ofWalls(Lab lab, int walls) throws IOException, InterruptedException {
+        return new Peer(lab, Model.BITSETS, false, "--walls=" + walls);
+    }
+
+    @Override
+    public ServerProcess process() {
+        return process;
+    }
+
+    /** It first asks for a seat over HTTP, as Colyseus's own clients do. Those bytes are not counted. */
+    @Override
+    public ColyseusClient connect(Generator generator, Seat seat) {
+        var client = new ColyseusClient(generator, seat.witness() == null ? null : new SchemaReader(model, hasViews, seat.witness()));
+        String options = JsonMapper.shared().writeValueAsString(Map.of("x", seat.x(), "y", seat.y(), "radius", seat.radius()));
+        var request = HttpRequest.newBuilder(URI.create("http://" + process.url().getAuthority() + "/matchmake/join/world"))
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(options));
+        var unused = http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .thenAccept(response -> generator.connect(seatUrl(JsonMapper.shared().readTree(response.body())), client))
+                .whenComplete((done, failure) -> {
+                    if (failure != null) {
+                        generator.fail("Colyseus gave no seat: " + failure.getMessage());
+                    }
+                });
+        return client;
+    }
+
+    private URI seatUrl(JsonNode seat) {
+        return process.url()
+                .resolve(seat.required("processId").asString() + "/" + seat.required("roomId").asString() + "?sessionId=" + seat.required("sessionId").asString());
+    }
+}

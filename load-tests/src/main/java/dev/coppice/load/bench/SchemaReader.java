@@ -1,0 +1,112 @@
+package dev.coppice.load.bench;
+
+import java.util.function.IntFunction;
+import java.nio.charset.StandardCharsets;
+import org.agrona.collections.Int2ObjectHashMap;
+import java.util.function.IntConsumer;
+import io.netty.buffer.ByteBuf;
+import org.agrona.collections.Int2IntHashMap;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Decodes the state of the room in load-tests/peer, and no other, from Colyseus's schema format. A message is a run of
+ * operations on one structure after another, each named by a number.
+ */
+final class SchemaReader {
+    private static final int SWITCH_TO_STRUCTURE = 255;
+    private static final int ADD = 128;
+    private static final int DELETE = 64;
+    private static final int FIELD_BITS = 63;
+
+    /** Reads one operation, whose first byte is given. */
+    private interface Structure {
+        void read(int operation, ByteBuf in);
+    }
+
+    private final Int2ObjectHashMap<Structure> structures = new Int2ObjectHashMap<>();
+    private final Peer.Model model;
+    private final Seat.Witness witness;
+
+    SchemaReader(Peer.Model model, boolean hasViews, Seat.Witness witness) {
+        this.model = model;
+        this.witness = witness;
+        Structure chunks = collection(hasViews, this::chunk, this::forgetChunk);
+        Structure walls = collection(false, wall -> parentOf(collection(true, cell -> cell(wall, cell), cell -> {})), wall -> {});
+        structures.put(0, parentOf(chunks, walls));
+    }
+
+    void read(ByteBuf in) {
+        Structure current = requireNonNull(structures.get(0));
+        while (in.isReadable()) {
+            int first = in.readUnsignedByte();
+            if (first == SWITCH_TO_STRUCTURE) {
+                current = requireNonNull(structures.get(number(in)), "an unknown structure");
+            } else {
+                current.read(first, in);
+            }
+        }
+        witness.batchEnded();
+    }
+
+    private Structure parentOf(Structure... fields) {
+        return (operation, in) -> structures.put(number(in), fields[operation & FIELD_BITS]);
+    }
+
+    /** An array, or a map whose keys are numbers in base 36. */
+    private Structure collection(boolean isMap, IntFunction<Structure> added, IntConsumer deleted) {
+        var keys = new Int2IntHashMap(-1);
+        return (operation, in) -> {
+            int slot = number(in);
+            if (operation == DELETE) {
+                deleted.accept(keys.remove(slot));
+            } else {
+                int key = isMap ? Integer.parseInt(in.readCharSequence(in.readByte() & 31, StandardCharsets.US_ASCII).toString(), 36) : slot;
+                keys.put(slot, key);
+                structures.computeIfAbsent(number(in), structure -> added.apply(key));
+            }
+        };
+    }
+
+    private Structure chunk(int id) {
+        int first = id * model.treesPerChunk;
+        if (model == Peer.Model.LISTS) {
+            return parentOf((operation, in) -> {
+                if (operation != ADD) {
+                    throw new IllegalStateException("a list of trees only grows");
+                }
+                number(in);
+                witness.shows(first + in.readUnsignedShortLE(), true);
+            });
+        }
+        return (operation, in) -> {
+            for (int bits = in.readIntLE(); bits != 0; bits &= bits - 1) {
+                witness.shows(first + Integer.SIZE * (operation & FIELD_BITS) + Integer.numberOfTrailingZeros(bits), true);
+            }
+        };
+    }
+
+    private void forgetChunk(int id) {
+        // A client can be told to drop a chunk that came and went between two patches.
+        for (int tree = 0; id >= 0 && tree < model.treesPerChunk; tree++) {
+            witness.shows(id * model.treesPerChunk + tree, false);
+        }
+    }
+
+    private Structure cell(int wall, int cell) {
+        byte[] erosion = new byte[2 * WorldFiles.SUB_CELLS];
+        return (operation, in) -> {
+            in.readBytes(erosion, Integer.BYTES * (operation & FIELD_BITS), Integer.BYTES);
+            witness.shows(wall, cell, erosion);
+        };
+    }
+
+    private static int number(ByteBuf in) {
+        int first = in.readUnsignedByte();
+        return switch (first) {
+            case 0xcc -> in.readUnsignedByte();
+            case 0xcd -> in.readUnsignedShortLE();
+            case 0xce -> in.readIntLE();
+            default -> first;
+        };
+    }
+}

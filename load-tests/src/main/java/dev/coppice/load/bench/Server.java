@@ -1,0 +1,14 @@
+package dev.coppice.load.bench;
+
+/** One side of a comparison, running. */
+interface Server extends AutoCloseable {
+    ServerProcess process();
+
+    /** The client has yet to join. */
+    Client connect(Generator generator, Seat seat);
+
+    @Override
+    default void close() {
+        process().close();
+    }
+}

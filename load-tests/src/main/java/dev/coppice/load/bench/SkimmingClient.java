@@ -1,0 +1,148 @@
+package dev.coppice.load.bench;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.WireFormat;
+import java.util.stream.IntStream;
+import dev.coppice.client.ClientCore;
+import dev.coppice.protocol.Proto;
+import java.io.IOException;
+import io.netty.buffer.ByteBufUtil;
+import dev.coppice.client.ClientListener;
+import java.util.List;
+import dev.coppice.client.ClientOptions;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.client.Targets;
+import java.util.ArrayList;
+import dev.coppice.protocol.Protocol;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.concurrent.ThreadLocalRandom;
+import static java.util.Objects.requireNonNull;
+
+/** A client of Coppice that reads only its answers, and whether it has caught up, so that thousands cost little. */
+final class SkimmingClient extends Client {
+    private static final Proto.Damage CHOP =
+            Proto.Damage.newBuilder().setType("chop").setAmount(1).build();
+
+    private final Seat seat;
+    private final String token;
+    private @Nullable List<byte[]> tape;
+    private long lastSequence;
+
+    SkimmingClient(Generator generator, Seat seat, String token) {
+        super(generator);
+        this.seat = seat;
+        this.token = token;
+    }
+
+    /** Keeps every message for {@link #replayedHash}. Call it before connecting. */
+    SkimmingClient taping() {
+        tape = new ArrayList<>();
+        return this;
+    }
+
+    /** What the client library makes of all that was received. */
+    int replayedHash() {
+        var core = new ClientCore(ClientOptions.observer(seat.world(), seat.name()), new ClientListener() {});
+        requireNonNull(tape).forEach(core::receive);
+        return core.world().hash();
+    }
+
+    @Override
+    void opened() {
+        var message = Proto.ClientMessage.newBuilder();
+        message.getHelloBuilder()
+                .setProtocolVersion(Protocol.VERSION)
+                .setWorld(seat.world())
+                .setToken(token)
+                .setRole(seat.role())
+                .setSubject(seat.name())
+                .setSenderId(ThreadLocalRandom.current().nextLong(1, 1L << 53))
+                .setView(Proto.View.newBuilder().setRadius(seat.radius()));
+        send(seat.role() == Proto.Role.ROLE_PLAYER ? message.addRequests(move(seat.x(), seat.y())) : message);
+    }
+
+    @Override
+    void moveTo(double x, double y) {
+        send(Proto.ClientMessage.newBuilder().addRequests(move(x, y)));
+    }
+
+    @Override
+    void chop(int tree) {
+        ask(List.of(Proto.Request.newBuilder()
+                .setUseTool(Proto.UseTool.newBuilder().setTool("axe").setTarget(Targets.instance(WorldFiles.TREES, tree)))));
+    }
+
+    @Override
+    void fell(int... trees) {
+        ask(IntStream.of(trees).mapToObj(tree -> hit(CHOP, Targets.instance(WorldFiles.TREES, tree))).toList());
+    }
+
+    static Proto.Request.Builder hit(Proto.Damage damage, Proto.Target target) {
+        return Proto.Request.newBuilder().setHit(Proto.Hit.newBuilder().setPlayer("ann").setDamage(damage).setTarget(target));
+    }
+
+    void ask(List<Proto.Request.Builder> requests) {
+        var message = Proto.ClientMessage.newBuilder();
+        requests.forEach(request -> message.addRequests(request.setSequence(++lastSequence)));
+        hitsSent += requests.size();
+        send(message);
+    }
+
+    @Override
+    void receive(ByteBuf message) throws IOException {
+        if (tape != null) {
+            tape.add(ByteBufUtil.getBytes(message));
+        }
+        // Fields come in order, so a message that starts with its batch has no answers.
+        if (hasJoined() && WireFormat.getTagFieldNumber(message.getByte(message.readerIndex())) == Proto.ServerMessage.BATCH_FIELD_NUMBER) {
+            return;
+        }
+        var in = CodedInputStream.newInstance(ByteBufUtil.getBytes(message));
+        for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+            switch (WireFormat.getTagFieldNumber(tag)) {
+                case Proto.ServerMessage.ANSWERS_FIELD_NUMBER -> answered(Proto.Outcome.forNumber(number(in, Proto.Answer.OUTCOME_FIELD_NUMBER)));
+                case Proto.ServerMessage.BATCH_FIELD_NUMBER -> {
+                    if (number(in, Proto.Batch.CATCHING_UP_FIELD_NUMBER) == 0) {
+                        joined();
+                    }
+                }
+                default -> in.skipField(tag);
+            }
+        }
+    }
+
+    private void answered(Proto.Outcome outcome) {
+        // A round can find a hole, or a wall that is gone.
+        answered(
+                switch (outcome) {
+                    case OUTCOME_DAMAGED, OUTCOME_DESTROYED, OUTCOME_OK -> true;
+                    case OUTCOME_IGNORED -> seat.name().equals(Siege.GUNNER);
+                    default -> false;
+                },
+                outcome);
+    }
+
+    /** Reads one field of the message that comes next, and skips the rest. */
+    private static int number(CodedInputStream in, int field) throws IOException {
+        int outer = in.pushLimit(in.readRawVarint32());
+        int number = 0;
+        for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+            if (WireFormat.getTagFieldNumber(tag) == field) {
+                number = in.readRawVarint32();
+            } else {
+                in.skipField(tag);
+            }
+        }
+        in.popLimit(outer);
+        return number;
+    }
+
+    private static Proto.Request.Builder move(double x, double y) {
+        return Proto.Request.newBuilder().setMove(Proto.Move.newBuilder().setTo(Targets.vec3(x, y, 0)));
+    }
+
+    private void send(Proto.ClientMessage.Builder message) {
+        send(Unpooled.wrappedBuffer(message.build().toByteArray()));
+    }
+}

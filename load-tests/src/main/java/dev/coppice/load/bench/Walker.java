@@ -1,0 +1,70 @@
+package dev.coppice.load.bench;
+
+import java.util.SplittableRandom;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+import dev.coppice.protocol.Proto;
+
+/** A player who walks at 5 m/s, and turns back where its view would leave the forest. */
+final class Walker {
+    private static final double STRIDE_METRES = 2.5;
+
+    /** A tree this far inside the view was not brought in by the last moves. */
+    private static final double EDGE_METRES = 30;
+
+    @Nullable Client client;
+
+    private final Forest forest;
+    private final double radius;
+    private final int chopTurn;
+    private double x;
+    private double y;
+    private double strideX;
+    private double strideY;
+
+    /** With a {@code chopTurn} of -1 it never chops. */
+    Walker(Forest forest, double radius, int chopTurn, SplittableRandom random) {
+        this.forest = forest;
+        this.radius = radius;
+        this.chopTurn = chopTurn;
+        this.x = random.nextDouble(radius, WorldFiles.FOREST_METRES - radius);
+        this.y = random.nextDouble(radius, WorldFiles.FOREST_METRES - radius);
+        double heading = random.nextDouble(2 * Math.PI);
+        this.strideX = STRIDE_METRES * Math.cos(heading);
+        this.strideY = STRIDE_METRES * Math.sin(heading);
+    }
+
+    Seat seat(String name, Seat.@Nullable Witness witness) {
+        return new Seat(WorldFiles.WORLD, Proto.Role.ROLE_PLAYER, name, x, y, radius, witness);
+    }
+
+    boolean seesWell(int tree) {
+        return forest.distance(tree, x, y) < radius - EDGE_METRES;
+    }
+
+    void step() {
+        if (client != null && client.hasJoined()) {
+            strideX = isInside(x + strideX) ? strideX : -strideX;
+            strideY = isInside(y + strideY) ? strideY : -strideY;
+            x += strideX;
+            y += strideY;
+            client.moveTo(x, y);
+        }
+    }
+
+    /** Hits a standing tree if it is this player's turn and one is in reach. Returns that tree, or -1. */
+    int chop(int turn, BitSet felled) {
+        if (turn != chopTurn || client == null || !client.hasJoined()) {
+            return -1;
+        }
+        int tree = forest.withinReach(x, y, standing -> !felled.get(standing));
+        if (tree >= 0) {
+            client.chop(tree);
+        }
+        return tree;
+    }
+
+    private boolean isInside(double coordinate) {
+        return coordinate >= radius && coordinate <= WorldFiles.FOREST_METRES - radius;
+    }
+}
