@@ -31,6 +31,8 @@ final class GameSocketHandler extends AbstractWebSocketHandler {
     private final Gates gates;
     private final Map<String, OpenSocket> sockets = new ConcurrentHashMap<>();
 
+    
+
     GameSocketHandler(Worlds worlds, Gates gates) {
         this.worlds = worlds;
         this.gates = gates;
@@ -38,10 +40,15 @@ final class GameSocketHandler extends AbstractWebSocketHandler {
 
     @Override
     public void afterConnectionEstablished(WebSocketSession session) {
-        var link = new SocketLink(requireNonNull(((NativeWebSocketSession) session).getNativeSession(Session.class)));
-        var socket =
-                new OpenSocket(link, new Connection(link, worlds::find, gates.forNewSocket()), worlds.steadyMillis());
+        Session jetty = requireNonNull(((NativeWebSocketSession) session).getNativeSession(Session.class));
+        GameEndPoint endPoint = GameEndPoint.under(jetty);
+        var link = new SocketLink(jetty, Boolean.getBoolean("nodirect") ? null : endPoint);
+        var connection = new Connection(link, worlds::find, gates.forNewSocket());
+        var socket = new OpenSocket(link, connection, endPoint == null ? connection::receive : new Inbox(connection, endPoint, GameEndPoint.connectionOf(jetty).getExecutor())::receive, worlds.steadyMillis());
         sockets.put(session.getId(), socket);
+        if (endPoint != null && !Boolean.getBoolean("noinline")) {
+            endPoint.readOnSelector();
+        }
         if (sockets.size() > Limits.CONNECTIONS) {
             socket.connection.close(
                     Proto.CloseCode.CLOSE_CODE_TRY_AGAIN_LATER,
@@ -51,7 +58,7 @@ final class GameSocketHandler extends AbstractWebSocketHandler {
 
     @Override
     protected void handleBinaryMessage(WebSocketSession session, BinaryMessage message) {
-        withSocket(session, socket -> socket.connection.receive(message.getPayload()));
+        withSocket(session, socket -> socket.inbox.accept(message.getPayload()));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.coppice.gateway;
 
+import java.util.function.Consumer;
+
 import dev.coppice.host.Connection;
 import dev.coppice.protocol.Proto;
 import java.nio.ByteBuffer;
@@ -14,13 +16,15 @@ final class OpenSocket {
 
     final SocketLink link;
     final Connection connection;
+final Consumer<ByteBuffer> inbox;
     private final long openedAtMillis;
     private volatile long heardAtMillis;
     private long pingedAtMillis;
     private boolean pinged;
     private boolean wasClosing;
 
-    OpenSocket(SocketLink link, Connection connection, long nowMillis) {
+    OpenSocket(SocketLink link, Connection connection, Consumer<ByteBuffer> inbox, long nowMillis) {
+this.inbox = inbox;
         this.link = link;
         this.connection = connection;
         this.openedAtMillis = nowMillis;

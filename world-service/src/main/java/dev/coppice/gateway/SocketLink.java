@@ -31,6 +31,7 @@ final class SocketLink implements Link {
     private record Close(int code, String reason) implements Write {}
 
     private final Session socket;
+private final @Nullable GameEndPoint endPoint;
     private final Writer writer = new Writer();
     private final ArrayDeque<Write> unsent = new ArrayDeque<>();
     private int unsentBytes;
@@ -40,8 +41,11 @@ final class SocketLink implements Link {
     private long pingedAtNanos;
     private int pingMillis = -1;
     private boolean closing;
+private boolean writing;
 
-    SocketLink(Session socket) {
+    /** With an end point, a message that need not wait its turn goes straight to that. */
+SocketLink(Session socket, @Nullable GameEndPoint endPoint) {
+this.endPoint = endPoint;
         this.socket = socket;
     }
 
@@ -60,11 +64,16 @@ final class SocketLink implements Link {
                 unsent.clear();
                 queueClose(Proto.CloseCode.CLOSE_CODE_TOO_SLOW, "the client is not reading its answers");
             } else {
-                unsent.add(new Message(ByteBuffer.wrap(message)));
-                unsentBytes += message.length;
+                GameEndPoint.Written written = endPoint == null || writing || !unsent.isEmpty() ? GameEndPoint.Written.NOTHING : endPoint.write(message);
+                if (written == GameEndPoint.Written.NOTHING) {
+                    unsent.add(new Message(ByteBuffer.wrap(message)));
+                    unsentBytes += message.length;
+                }
                 sentBytes += message.length;
-                if (sentBytes - pingedAtBytes >= PING_EVERY_BYTES) {
+                if (written == GameEndPoint.Written.PART || sentBytes - pingedAtBytes >= PING_EVERY_BYTES) {
                     queuePing();
+                } else if (written == GameEndPoint.Written.ALL) {
+                    return;
                 }
             }
         }
@@ -134,6 +143,7 @@ final class SocketLink implements Link {
 
     private synchronized @Nullable Write take() {
         Write write = unsent.poll();
+writing = write != null;
         if (write instanceof Message message) {
             unsentBytes -= message.bytes().remaining();
         }

@@ -30,6 +30,10 @@ final class AnswerMessages {
     /** Leaves room for the sequence, and the counts of what was left out. */
     private static final int ANSWER_BYTES = Limits.SERVER_MESSAGE_BYTES - 48;
 
+    /** The most that a hit's answer takes, apart from its lists and the text of its message. */
+    private static final int HEAD_BYTES = 40;
+
+    private static final int MOST_BYTES_A_CHAR = 3;
     private static final int MESSAGE_CHARS = 2_000;
 
     private static final Map<Outcome, Proto.Outcome> OUTCOMES = new EnumMap<>(Outcome.class);
@@ -58,7 +62,7 @@ final class AnswerMessages {
                 .setVersion(result.version());
         Optional.ofNullable(result.remaining()).ifPresent(answer::setRemaining);
         Optional.ofNullable(result.depthLeft()).ifPresent(answer::setDepthLeft);
-        int room = ANSWER_BYTES - answer.build().getSerializedSize();
+        int room = ANSWER_BYTES - HEAD_BYTES - MOST_BYTES_A_CHAR * answer.getMessage().length();
         List<Reward> rewards = result.rewards();
         room = addWhileRoom(rewards, AnswerMessages::reward, answer::addRewards, room);
         addWhileRoom(result.targets(), AnswerMessages::target, answer::addTargets, room);

@@ -23,9 +23,9 @@ final class AnswerRings {
     private static final int ANSWERS_PER_PIECE = 512;
 
     /** A client library's lifetime, across its connections. */
-    record Sender(String subject, long id) {
-        String savedName() {
-            return Long.toHexString(id) + ":" + subject;
+    record Sender(String savedName) {
+        Sender(String subject, long id) {
+            this(Long.toHexString(id) + ":" + subject);
         }
     }
 
@@ -34,6 +34,11 @@ final class AnswerRings {
         final Map<Long, byte[]> answers = new LinkedHashMap<>();
         long expiredThrough;
         long answeredAt;
+
+        /** What {@link #oldestAnsweredBy} was when it was put in {@code holding}, or -1. That only ever rises. */
+        long heldAt = -1;
+
+        boolean unsaved;
 
         Ring(String name) {
             this.name = name;
@@ -54,11 +59,10 @@ final class AnswerRings {
 
     /**
      * Those with answers, the one with the oldest first. By their latest answer, a player who has just dropped out would
-     * lose the very answers that it comes back for, while a busy game server kept thousands that it has long had. Take a
-     * ring out before changing it.
+     * lose the very answers that it comes back for, while a busy game server kept thousands that it has long had. The order is put right only when it is needed.
      */
     private final Set<Ring> holding =
-            new TreeSet<>(Comparator.comparingLong(Ring::oldestAnsweredBy).thenComparing(ring -> ring.name));
+            new TreeSet<>(Comparator.<Ring>comparingLong(ring -> ring.heldAt).thenComparing(ring -> ring.name));
 
     private final Ledger ledger;
     private long bytes;
@@ -82,10 +86,7 @@ final class AnswerRings {
                     ring.expiredThrough = sender.getValue().getExpiredThrough();
                     ring.answeredAt = sender.getValue().getAnsweredAt();
                     answered = ring.answeredAt;
-                    if (!ring.answers.isEmpty()) {
-                        holding.add(ring);
-                    }
-                });
+                    hold(ring); });
     }
 
     /** The first answer to this request, which is worked out only if there is none. */
@@ -104,13 +105,12 @@ final class AnswerRings {
         }
         Proto.Answer answer = apply.get();
         byte[] encoded = answer.toByteArray();
-        holding.remove(ring);
         ring.answers.put(sequence, encoded);
         ring.answeredAt = ++answered;
         ledger.records().put(ring.pieceOf(sequence), sequence, encoded);
         bytes += encoded.length + ANSWER_OVERHEAD_BYTES;
-        holding.add(ring);
-        while (ring.answers.size() > ringSize) {
+        if (ring.heldAt < 0) { hold(ring); }
+while (ring.answers.size() > ringSize) {
             expireOldest(ring);
         }
         save(ring);
@@ -121,15 +121,16 @@ final class AnswerRings {
     private void trimAll() {
         while (bytes > Limits.REMEMBERED_ANSWER_BYTES) {
             Ring oldest = holding.iterator().next();
-            expireOldest(oldest);
-            save(oldest);
-        }
+            if (oldest.heldAt >= oldest.oldestAnsweredBy()) { expireOldest(oldest); save(oldest); }
+hold(oldest); }
         for (var oldest = rings.values().iterator(); rings.size() > Limits.REMEMBERED_SENDERS; oldest.remove()) {
             Ring ring = oldest.next();
             while (!ring.answers.isEmpty()) {
                 expireOldest(ring);
             }
-            ledger.records().clear(PieceKey.of(Kind.KIND_SENDER, ring.name));
+            hold(ring);
+ring.unsaved = false;
+ledger.records().clear(PieceKey.of(Kind.KIND_SENDER, ring.name));
         }
     }
 
@@ -139,15 +140,31 @@ final class AnswerRings {
         ring.expiredThrough = Math.max(ring.expiredThrough, oldest.getKey());
         bytes -= oldest.getValue().length + ANSWER_OVERHEAD_BYTES;
         ledger.records().delete(ring.pieceOf(oldest.getKey()), oldest.getKey());
+        answers.remove(); }
+
+    /** Puts a ring in its right place in {@code holding}, which for an empty one is none. */
+    private void hold(Ring ring) {
         holding.remove(ring);
-        answers.remove();
-        if (!ring.answers.isEmpty()) {
+        ring.heldAt = ring.answers.isEmpty() ? -1 : Math.max(0, ring.oldestAnsweredBy());
+        if (ring.heldAt >= 0) {
             holding.add(ring);
         }
     }
 
+    /** Once a pass, however many of its requests that has. */
     private void save(Ring ring) {
-        ledger.records()
+        if (!ring.unsaved) {
+            ring.unsaved = true;
+            ledger.beforeCommit(() -> {
+                if (ring.unsaved) {
+                    ring.unsaved = false;
+                    write(ring);
+                }
+            });
+        }
+    }
+
+    private void write(Ring ring) { ledger.records()
                 .put(
                         PieceKey.of(Kind.KIND_SENDER, ring.name),
                         Saved.Sender.newBuilder()

@@ -11,6 +11,11 @@ interface Command {
     /** Called instead of {@link #apply}, on any thread, or instead of {@link #answer} when the world stops. */
     void refuse(RuntimeException why);
 
+    /** Whether it may wait for the world's {@link Cadence}. A caller that sends one after another would be slowed. */
+    default boolean canWait() {
+        return false;
+    }
+
     /** Whose it is, for the journal. */
     String subject();
 

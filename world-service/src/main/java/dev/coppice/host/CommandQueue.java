@@ -6,8 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The commands that wait for one world's loop, bounded in number and in size. Any thread may add to it. */
 final class CommandQueue {
+    /** About 250 hits, which are worth a commit to themselves. */
+    private static final int PRESSING_BYTES = 64 * 1024;
+
     private final ArrayDeque<Command> commands = new ArrayDeque<>();
     private long bytes;
+private int impatient;
     private @Nullable String closedBecause;
 
     /** Returns why it was not added, or null. */
@@ -19,18 +23,25 @@ final class CommandQueue {
             return new UnavailableException("the world is overloaded");
         }
         bytes += command.bytes();
-        commands.add(command);
+        impatient += command.canWait() ? 0 : 1;
+commands.add(command);
         return null;
     }
 
     synchronized @Nullable Command poll() {
         Command command = commands.poll();
         bytes -= command == null ? 0 : command.bytes();
-        return command;
+        impatient -= command == null || command.canWait() ? 0 : 1;
+return command;
     }
 
     synchronized boolean isEmpty() {
         return commands.isEmpty();
+    }
+
+    /** Whether it should not wait for the world's {@link Cadence}. */
+    synchronized boolean isPressing() {
+        return impatient > 0 || bytes >= PRESSING_BYTES;
     }
 
     synchronized void close(String why) {

@@ -41,9 +41,16 @@ public final class Connection {
     }
 
     public void receive(ByteBuffer bytes) {
-        if (ended) {
-            return;
-        }
+        receive(bytes, true);
+    }
+
+    /** The same, but it leaves a message that has a token to check, which can block, and returns false. */
+    public boolean receiveUnlessSlow(ByteBuffer bytes) {
+        return receive(bytes, false);
+    }
+
+    private boolean receive(ByteBuffer bytes, boolean mayBlock) {
+        if (ended) { return true; }
         int size = bytes.remaining();
         try {
             var message = Proto.ClientMessage.parseFrom(bytes);
@@ -55,7 +62,8 @@ public final class Connection {
                     message.getRequestsCount(),
                     0,
                     Protocol.REQUESTS_PER_MESSAGE);
-            // The gate is asked outside the lock, since it can wait for the game's keys.
+            if (!mayBlock && (message.hasHello() || !message.getToken().isEmpty())) { return false; }
+// The gate is asked outside the lock, since it can wait for the game's keys.
             if (message.hasHello()) {
                 join(message, size, gate.admit(checked(message.getHello())));
             } else {
@@ -71,8 +79,8 @@ public final class Connection {
         } catch (BadInputException e) {
             close(Proto.CloseCode.CLOSE_CODE_MALFORMED, String.valueOf(e.getMessage()));
         } catch (RefusedException e) {
-            close(e.code(), String.valueOf(e.getMessage()));
-        }
+            close(e.code(), String.valueOf(e.getMessage())); }
+return true;
     }
 
     public synchronized boolean hasJoined() {

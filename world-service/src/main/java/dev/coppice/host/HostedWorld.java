@@ -243,8 +243,7 @@ public final class HostedWorld {
     }
 
     void submit(Command command) {
-        loop.submit(command);
-        wake();
+        if (loop.submit(command)) { wake(); }
     }
 
     void countHit(Outcome outcome) {

@@ -1,5 +1,8 @@
 package dev.coppice.host;
 
+import java.util.List;
+import java.util.ArrayList;
+
 import dev.coppice.storage.Pass;
 import dev.coppice.storage.Records;
 import dev.coppice.storage.Saved;
@@ -15,7 +18,8 @@ final class Ledger {
 
     private final AtomicLong lastClientId;
     private final long sweepsOwedFromMillis;
-    private long heldUntilMillis = -1;
+    private final List<Runnable> lastWrites = new ArrayList<>();
+private long heldUntilMillis = -1;
     private Records records = new Records();
     private Set<String> by = new LinkedHashSet<>();
     private boolean wanted;
@@ -38,6 +42,12 @@ final class Ledger {
         return records;
     }
 
+    /** Puts off writing to {@link #records} until the pass is taken. */
+    void beforeCommit(Runnable write) {
+        lastWrites.add(write);
+        wanted = true;
+    }
+
     void changedBy(String subject) {
         by.add(subject);
     }
@@ -52,7 +62,9 @@ final class Ledger {
     }
 
     Pass takeInto(long number, Saved.Head.Builder head, Changes changes) {
-        if (heldUntilMillis < 0) {
+        lastWrites.forEach(Runnable::run);
+lastWrites.clear();
+if (heldUntilMillis < 0) {
             heldUntilMillis = head.getWorldMillis() + Awakening.HOLD_MILLIS;
         }
         // Another load before the hold is over must not lose the sweeps that it keeps waiting.

@@ -44,7 +44,8 @@ final class Session {
     /** Until it is admitted. */
     private Subscriber.@Nullable Arrival arrival;
 
-    private final Link link;
+    private final AnswerRings.Sender sender;
+private final Link link;
     private final HostedWorld host;
     private final World world;
     private final WorldEvents events;
@@ -70,7 +71,8 @@ final class Session {
                 .clearBuiltFor()
                 .build();
         this.arrival = Hellos.arrival(id, hello, host);
-        this.link = link;
+        this.sender = new AnswerRings.Sender(hello.getSubject(), hello.getSenderId());
+this.link = link;
         this.host = host;
         this.world = world;
         this.events = events;
@@ -225,7 +227,7 @@ final class Session {
         if (request.getSequence() == 0 || hello.getSenderId() == 0) {
             return apply(request);
         }
-        var sender = new AnswerRings.Sender(hello.getSubject(), hello.getSenderId());
+        
         int ringSize = server != null ? Limits.ANSWERS_PER_SERVER : Limits.ANSWERS_PER_PLAYER;
         Proto.Answer answer =
                 host.sessions().answers().once(sender, request.getSequence(), ringSize, () -> apply(request));
@@ -283,6 +285,11 @@ final class Session {
         @Override
         public String subject() {
             return hello.getSubject();
+        }
+
+        @Override
+        public boolean canWait() {
+            return true;
         }
 
         @Override

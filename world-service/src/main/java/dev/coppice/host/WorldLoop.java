@@ -38,13 +38,17 @@ final class WorldLoop {
     private final LongSupplier steadyMillis;
     private final LongSupplier systemMillis;
     private final CommandQueue queue = new CommandQueue();
-    private final List<Command> unanswered = new ArrayList<>();
+    private final Cadence cadence = new Cadence();
+private final List<Command> unanswered = new ArrayList<>();
     private long worldMillisAhead;
     private long lastPassNumber;
     private long idleCommitAtMillis;
     private long censusAtMillis;
     private boolean hadClients;
     private volatile Summary summary;
+
+    /** Whether it will look at the queue at its next turn without being woken. */
+    private volatile boolean hasTurnComing;
 
     /** Commits a first pass, so that the versions which restoring gave out are never given out again. */
     WorldLoop(
@@ -73,11 +77,12 @@ final class WorldLoop {
         return summary;
     }
 
-    void submit(Command command) {
+    /** Returns whether the loop must be woken. */
+boolean submit(Command command) {
         RuntimeException refusal = queue.offer(command);
         if (refusal != null) {
-            command.refuse(refusal);
-        }
+            command.refuse(refusal); }
+return !hasTurnComing || queue.isPressing();
     }
 
     boolean isFailing() {
@@ -99,9 +104,7 @@ final class WorldLoop {
     /** Runs one pass, and returns the time on the steady clock by which the next is needed. */
     long pass() {
         long startedNanos = System.nanoTime();
-        if (committer.isIdle()) {
-            apply();
-        }
+        if (committer.isIdle() && (!hasTurnComing || steadyMillis.getAsLong() >= cadence.nextMillis() || queue.isPressing() || !unanswered.isEmpty())) { apply(); }
         Pass committed = committer.poll();
         if (committed != null) {
             events.respawned(committed.changes().respawns());
@@ -114,6 +117,7 @@ final class WorldLoop {
             summary = summary.withClients(replicator.subscribers().size());
         }
         if (committer.isFailing()) {
+hasTurnComing = false;
             refuseQueued(() -> new UnavailableException("the world cannot commit changes now"));
         }
         replicator.flush(steadyMillis.getAsLong());
@@ -149,7 +153,8 @@ final class WorldLoop {
 
     private void apply() {
         long startedAtMillis = steadyMillis.getAsLong();
-        world.clock().advanceTo(startedAtMillis + worldMillisAhead, TIMERS_PER_PASS);
+        hasTurnComing = false;
+world.clock().advanceTo(startedAtMillis + worldMillisAhead, TIMERS_PER_PASS);
         for (int bytes = 0; bytes < COMMAND_BYTES_PER_PASS && world.uncommittedChanges() < CHANGES_PER_PASS; ) {
             Command command = queue.poll();
             if (command == null) {
@@ -165,6 +170,9 @@ final class WorldLoop {
             if (steadyMillis.getAsLong() - startedAtMillis >= APPLY_MILLIS_PER_PASS) {
                 break;
             }
+        }
+        if (!unanswered.isEmpty() || world.uncommittedChanges() > 0) {
+            hasTurnComing = cadence.tookTurn(startedAtMillis, summary.clients(), replicator.earliestStateMillis());
         }
         if (world.uncommittedChanges() > 0 || ledger.needsCommit() || startedAtMillis >= idleCommitAtMillis) {
             committer.offer(nextPass());
@@ -194,6 +202,9 @@ final class WorldLoop {
     private long nextWorkMillis() {
         if (!committer.isIdle()) {
             return committer.nextMillis();
+        }
+        if (hasTurnComing && !queue.isPressing() && unanswered.isEmpty()) {
+            return cadence.nextMillis();
         }
         if (!queue.isEmpty() || !unanswered.isEmpty()) {
             return steadyMillis.getAsLong();

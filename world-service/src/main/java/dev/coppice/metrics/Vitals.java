@@ -85,7 +85,7 @@ public final class Vitals {
         hits++;
     }
 
-    synchronized void sent(int count) {
+    synchronized void sent(long count) {
         closeDue();
         bytes += count;
     }

@@ -145,9 +145,9 @@ final class WorldMetrics implements WorldEvents {
     }
 
     @Override
-    public void sent(Kind kind, int bytes, int items) {
-        requireNonNull(sentBytes.get(kind)).increment(bytes);
-        sentItems.increment(items);
+    public void sent(Kind kind, long bytes, long items) {
+        requireNonNull(sentBytes.get(kind)).increment((double) bytes);
+        sentItems.increment((double) items);
         vitals.sent(bytes);
     }
 

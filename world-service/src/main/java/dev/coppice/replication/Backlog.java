@@ -101,7 +101,7 @@ final class Backlog {
 
     /** When the longest wait began, or {@link Long#MAX_VALUE}. */
     long oldestMillis() {
-        return byShard.values().stream().mapToLong(lag -> lag.sinceMillis).min().orElse(Long.MAX_VALUE);
+        return byShard.isEmpty() ? Long.MAX_VALUE : byShard.values().stream().mapToLong(lag -> lag.sinceMillis).min().orElse(Long.MAX_VALUE);
     }
 
     /** Where the client's player is. */
@@ -182,7 +182,9 @@ final class Backlog {
         // A shard that has left the view is no longer followed, and the client does not know that yet.
         if (leaving.isEmpty()) {
             lastWholeThrough = version;
-            byShard.forEachInt((id, lag) -> lastWholeThrough = Math.min(lastWholeThrough, lag.wholeThrough));
+            if (!byShard.isEmpty()) {
+byShard.forEachInt((id, lag) -> lastWholeThrough = Math.min(lastWholeThrough, lag.wholeThrough));
+}
         }
         return lastWholeThrough;
     }

@@ -1,23 +1,31 @@
 package dev.coppice.replication;
 
-import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.WireFormat;
-import dev.coppice.protocol.Proto;
+import com.google.protobuf.CodedOutputStream;
+import java.util.List;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.List;
+import dev.coppice.protocol.Proto;
 
-/** Joins shared updates into one client's numbered batches. */
+/** Joins shared updates into batches, for one client after another, and counts what a flush has sent. */
 final class BatchWriter {
     /** The most that a batch adds to its updates. */
     static final int ENVELOPE_BYTES = 104;
 
+    private static final List<Traffic.Kind> KINDS = List.of(Traffic.Kind.values());
+
     private final List<Update> updates = new ArrayList<>();
+    private final long[] sentBytes = new long[KINDS.size()];
+    private final long[] sentItems = new long[KINDS.size()];
     private int updateBytes;
-    private long lastNumber;
+    private int items;
 
     boolean isEmpty() {
-        return updates.isEmpty();
+        return updateBytes == 0;
+    }
+
+    int items() {
+        return items;
     }
 
     /** The most that the batch would take with this added. */
@@ -26,30 +34,47 @@ final class BatchWriter {
     }
 
     void add(Update update) {
-        updates.add(update);
-        updateBytes += update.bytes.length;
+        if (update.bytes.length > 0) {
+            updates.add(update);
+            updateBytes += update.bytes.length;
+            items += update.items;
+        }
+    }
+
+    void clear() {
+        updates.clear();
+        updateBytes = 0;
+        items = 0;
     }
 
     /** Returns the whole {@code ServerMessage}, and starts on the next. */
-    byte[] finish(Proto.Batch.Builder head, Traffic traffic) {
-        byte[] headBytes = head.setNumber(++lastNumber).build().toByteArray();
-        int length = headBytes.length + updateBytes;
+    byte[] finish(Proto.Batch head) {
+        int length = head.getSerializedSize() + updateBytes;
         byte[] message = new byte[1 + CodedOutputStream.computeUInt32SizeNoTag(length) + length];
         try {
             var out = CodedOutputStream.newInstance(message);
             out.writeTag(Proto.ServerMessage.BATCH_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
             out.writeUInt32NoTag(length);
-            out.writeRawBytes(headBytes);
+            head.writeTo(out);
             for (Update update : updates) {
                 out.writeRawBytes(update.bytes);
-                traffic.sent(update.kind, update.bytes.length, update.items);
+                sentBytes[update.kind.ordinal()] += update.bytes.length;
+                sentItems[update.kind.ordinal()] += update.items;
             }
         } catch (IOException e) {
             throw new IllegalStateException("the size of a batch was worked out wrongly", e);
         }
-        traffic.sent(Traffic.Kind.CONTROL, message.length - updateBytes, 0);
-        updates.clear();
-        updateBytes = 0;
+        sentBytes[Traffic.Kind.CONTROL.ordinal()] += message.length - updateBytes;
+        clear();
         return message;
+    }
+
+    /** Call once, when the flush is over. */
+    void report(Traffic traffic) {
+        for (int kind = 0; kind < KINDS.size(); kind++) {
+            if (sentBytes[kind] > 0) {
+                traffic.sent(KINDS.get(kind), sentBytes[kind], sentItems[kind]);
+            }
+        }
     }
 }

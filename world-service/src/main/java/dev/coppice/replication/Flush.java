@@ -14,7 +14,7 @@ record Flush(
         List<Keyframes.Burst> quiet,
         NetworkSettings settings,
         Layout layout,
-        SharedUpdates updates,
+        SharedUpdates updates, Bulletin bulletin, BatchWriter batch,
         Cooldowns cooldowns,
         DesyncHistory desyncs,
         Traffic traffic) {}

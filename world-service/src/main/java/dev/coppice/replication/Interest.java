@@ -1,5 +1,8 @@
 package dev.coppice.replication;
 
+import java.util.function.Consumer;
+import java.util.ArrayList;
+
 import dev.coppice.world.space.Circle;
 import dev.coppice.world.space.Vec3;
 import java.util.HashMap;
@@ -83,28 +86,32 @@ final class Interest {
                 .stream().filter(this::sees).toList();
     }
 
-    /** Brings the backlog up to the world's version. */
-    void update(long changedSinceMillis, long nowMillis) {
+    /**
+     * Brings the client up to the world's version: straight into the batch if it lacks only the flush's bulletin and that
+     * fits in {@code room}, and otherwise in its backlog. Returns whether the batch has gained anything.
+     */
+    boolean update(Flush flush, int room, long changedSinceMillis) {
+        long nowMillis = flush.nowMillis();
         if (resume != null) {
             begin(resume, nowMillis);
             resume = null;
         } else {
+            boolean isInStep = backlog.isEmpty() && through == flush.bulletin().afterVersion;
             if (moved) {
                 move(changedSinceMillis, nowMillis);
             }
-            shards.forEachChangedAfter(through, shard -> {
-                if (sees(shard)) {
-                    backlog.changed(shard, through, changedSinceMillis);
-                } else if (!seesEverything && reaches(shard, 1, 0)) {
-                    enter(shard, changedSinceMillis, nowMillis);
+            if (through < shards.version()) {
+                Consumer<Shard> note = shard -> noteChange(shard, changedSinceMillis, nowMillis);
+                if (isInStep && takeBulletin(flush, room)) {
+                    flush.bulletin().notable().forEach(note);
+                } else {
+                    shards.forEachChangedAfter(through, note);
                 }
-                if (shard.hasVanished()) {
-                    inView.remove(shard.id);
-                }
-            });
+            }
         }
         moved = false;
         through = shards.version();
+        return !flush.batch().isEmpty();
     }
 
     /** The world hash of what is in view. */
@@ -154,11 +161,37 @@ final class Interest {
         held.forEachInt(this::leave);
     }
 
+    private boolean takeBulletin(Flush flush, int room) {
+        Bulletin bulletin = flush.bulletin();
+        boolean taken = seesEverything
+                ? staleSpawners.isEmpty() && backlog.isEmpty() && bulletin.addAll(flush.batch(), room)
+                : bulletin.addThoseIn(inView, backlog, flush.batch(), room);
+        if (!taken) {
+            flush.batch().clear();
+        }
+        return taken;
+    }
+
+    private void noteChange(Shard shard, long changedSinceMillis, long nowMillis) {
+        if (sees(shard)) {
+            backlog.changed(shard, through, changedSinceMillis);
+        } else if (!seesEverything && reaches(shard, 1, 0)) {
+            enter(shard, changedSinceMillis, nowMillis);
+        }
+        if (shard.hasVanished()) {
+            inView.remove(shard.id);
+        }
+    }
+
     private void begin(Resume from, long nowMillis) {
         seesEverything = view.isEverything();
         circles = view.circlesAt(focus);
         if (!seesEverything) {
-            inRange().stream().filter(shard -> !shard.hasVanished()).forEach(shard -> inView.put(shard.id, shard));
+            forEachInRange(shard -> {
+                if (!shard.hasVanished()) {
+                    inView.put(shard.id, shard);
+                }
+            });
         }
         for (Shard shard : visible()) {
             if (from.broken().contains(shard.id) || (!from.held().contains(shard.id) && !shard.isEmpty())) {
@@ -183,7 +216,7 @@ final class Interest {
             seesEverything = false;
         }
         circles = view.circlesAt(focus);
-        for (Shard shard : view.isEverything() ? List.<Shard>of() : visible()) {
+        for (Shard shard : view.isEverything() ? List.<Shard>of() : new ArrayList<>(inView.values())) {
             if (!reaches(shard, LEAVE_FACTOR, LEAVE_METRES)) {
                 inView.remove(shard.id);
                 // A client that is up to date holds nothing of an empty shard.
@@ -194,14 +227,17 @@ final class Interest {
                 inView.remove(shard.id);
             }
         }
-        for (Shard shard : view.isEverything() ? shards.all() : inRange()) {
+        Consumer<Shard> enterIfNew = shard -> {
             if (!inView.containsKey(shard.id) && !isStale(shard) && !shard.hasVanished()) {
                 enter(shard, changedSinceMillis, nowMillis);
             }
-        }
+        };
         if (view.isEverything()) {
+            shards.all().forEach(enterIfNew);
             seesEverything = true;
             inView.clear();
+        } else {
+            forEachInRange(enterIfNew);
         }
     }
 
@@ -220,16 +256,15 @@ final class Interest {
         }
     }
 
-    private Set<Shard> inRange() {
-        var found = new LinkedHashSet<Shard>();
+    /** A shard comes once for each circle that reaches it. */
+    private void forEachInRange(Consumer<Shard> visitor) {
         for (Circle circle : circles) {
             for (Shard shard : shards.overlapping(circle.bounds())) {
                 if (reaches(circle, shard, 1, 0) && !isStale(shard)) {
-                    found.add(shard);
+                    visitor.accept(shard);
                 }
             }
         }
-        return found;
     }
 
     private boolean reaches(Shard shard, double factor, double metres) {
@@ -246,6 +281,6 @@ final class Interest {
     }
 
     private boolean isStale(Shard shard) {
-        return shard.owner.isSpawner() && staleSpawners.contains(shard.owner.name());
+        return !staleSpawners.isEmpty() && shard.owner.isSpawner() && staleSpawners.contains(shard.owner.name());
     }
 }

@@ -191,9 +191,7 @@ public final class Replicator {
                 Math.min(changedSinceMillis, nowMillis),
                 quiet,
                 settings,
-                layout,
-                updates,
-                cooldowns,
+                layout, updates, new Bulletin(shards, flushedVersion, updates, settings.itemsPerShardPerFlush()), new BatchWriter(), cooldowns,
                 desyncs,
                 traffic);
         anyBehind = false;
@@ -202,12 +200,18 @@ public final class Replicator {
             anyBehind |= subscriber.flush(flush);
             noted = Math.min(noted, subscriber.notedThrough());
         }
-        shards.forgetVanished(noted);
+        flush.batch().report(traffic);
+shards.forgetVanished(noted);
         flushedVersion = shards.version();
         changedSinceMillis = Long.MAX_VALUE;
         if (!anyBehind) {
             updates.clear();
         }
+    }
+
+    /** The earliest that changes can next be sent. */
+    public long earliestStateMillis() {
+        return stateSentAtMillis + settings.minFlushIntervalMillis();
     }
 
     private boolean hasStateToSend() {
@@ -216,7 +220,7 @@ public final class Replicator {
 
     /** Heartbeats aside, which do not hold up the next change. */
     private long nextStateMillis() {
-        long earliest = stateSentAtMillis + settings.minFlushIntervalMillis();
+        long earliest = earliestStateMillis();
         return hasStateToSend() ? earliest : Math.max(earliest, keyframes.nextMillis(settings.keyframeQuietMillis()));
     }
 }

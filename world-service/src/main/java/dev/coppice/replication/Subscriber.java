@@ -43,7 +43,7 @@ public final class Subscriber {
     private final Backlog backlog = new Backlog();
     private final Interest interest;
     private final Healing healing;
-    private final BatchWriter batch = new BatchWriter();
+    
     private final Rate items = new Rate();
     /** Shards that an admin wants resent. */
     private final Set<Integer> toResend = new LinkedHashSet<>();
@@ -54,6 +54,7 @@ public final class Subscriber {
     private int layoutBytesLeft;
     private long blockedSinceMillis = Long.MAX_VALUE;
     private long hashSentAtMillis;
+private long lastBatchNumber;
     private boolean caughtUp;
     private boolean saturated;
 
@@ -197,7 +198,10 @@ public final class Subscriber {
         if (layoutBytesLeft > 0 || allowance.isBlocked()) {
             return true;
         }
-        interest.update(blockedSinceMillis, now);
+        int room = Math.min(allowance.room(), Limits.SERVER_MESSAGE_BYTES);
+        if (interest.update(flush, toResend.isEmpty() && !healing.hasWork() ? room : 0, blockedSinceMillis)) {
+            flush.traffic().delivered(now - blockedSinceMillis);
+        }
         blockedSinceMillis = Long.MAX_VALUE;
         toResend.forEach(id -> interest.resend(id, now));
         toResend.clear();
@@ -258,9 +262,9 @@ public final class Subscriber {
             int mostItems = capped ? flush.settings().itemsPerShardPerFlush() : Integer.MAX_VALUE;
             Update update = flush.updates().next(lag.shard, lag.cursor, lag.isLive(), mostItems, allowance.pageBytes());
             // A wall's geometry cannot be split. If it is larger than a burst, it goes alone, on credit.
-            boolean onCredit = batch.isEmpty()
+            boolean onCredit = flush.batch().isEmpty()
                     && allowance.isFull()
-                    && batch.sizeWith(update) > flush.settings().burstBytes();
+                    && flush.batch().sizeWith(update) > flush.settings().burstBytes();
             if (!add(update, onCredit ? () -> Limits.SERVER_MESSAGE_BYTES : allowance::room, flush)) {
                 saturated = allowance.isLimitedByBudget();
                 // Nothing smaller may jump the queue, or a large update would never get its turn.
@@ -288,7 +292,7 @@ public final class Subscriber {
                     flush.updates().next(lag.shard, lag.cursor, false, Integer.MAX_VALUE, allowance.pageBytes());
             boolean wanted = update.items > 0 && interest.sees(lag.shard);
             // A page that is larger than the spare half of a burst goes alone, once the whole of one is saved.
-            boolean alone = batch.isEmpty() && allowance.isFull();
+            boolean alone = flush.batch().isEmpty() && allowance.isFull();
             if (wanted && !add(update, alone ? allowance::room : allowance::spareRoom, flush)) {
                 return;
             }
@@ -298,15 +302,15 @@ public final class Subscriber {
 
     /** Adds an update if there is room, first sending the batch if that is full. */
     private boolean add(Update update, IntSupplier room, Flush flush) {
-        if (batch.sizeWith(update) > Limits.SERVER_MESSAGE_BYTES
-                && batch.sizeWith(update) + BatchWriter.ENVELOPE_BYTES <= room.getAsInt()) {
+        if (flush.batch().sizeWith(update) > Limits.SERVER_MESSAGE_BYTES
+                && flush.batch().sizeWith(update) + BatchWriter.ENVELOPE_BYTES <= room.getAsInt()) {
             send(Proto.Batch.newBuilder(), flush);
         }
-        if (batch.sizeWith(update) > Math.min(room.getAsInt(), Limits.SERVER_MESSAGE_BYTES)) {
+        if (flush.batch().sizeWith(update) > Math.min(room.getAsInt(), Limits.SERVER_MESSAGE_BYTES)) {
             return false;
         }
-        batch.add(update);
-        items.add(update.items, flush.nowMillis());
+        flush.batch().add(update);
+        
         return true;
     }
 
@@ -322,7 +326,7 @@ public final class Subscriber {
                 || !toCorrupt.isEmpty()
                 || !flush.settings().equals(toldSettings)
                 || isDue(allowance.sentAtMillis(), flush);
-        if (batch.isEmpty() && !(due && allowance.room() >= BatchWriter.ENVELOPE_BYTES)) {
+        if (flush.batch().isEmpty() && !(due && allowance.room() >= BatchWriter.ENVELOPE_BYTES)) {
             return;
         }
         if (finishesJoin) {
@@ -356,7 +360,8 @@ public final class Subscriber {
                     .setMaxBytesPerSecond(allowance.bytesPerSecond());
         }
         head.setCatchingUp(!caughtUp).setVersion(backlog.wholeThrough(interest.through()));
-        allowance.send(batch.finish(head, flush.traffic()));
+        items.add(flush.batch().items(), flush.nowMillis());
+        allowance.send(flush.batch().finish(head.setNumber(++lastBatchNumber).build()));
     }
 
     private boolean isBeingVerified() {

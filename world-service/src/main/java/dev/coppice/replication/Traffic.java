@@ -13,7 +13,7 @@ public interface Traffic {
         CONTROL
     }
 
-    default void sent(Kind kind, int bytes, int items) {}
+    default void sent(Kind kind, long bytes, long items) {}
 
     /** A client was sent live changes, of which the oldest was committed this long ago. */
     default void delivered(long lagMillis) {}

@@ -1,5 +1,8 @@
 package dev.coppice.replication;
 
+import java.util.List;
+import java.io.ByteArrayOutputStream;
+
 import dev.coppice.protocol.Proto;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,20 @@ final class Update {
             default -> Traffic.Kind.CATCH_UP;
         };
         this.next = next;
+    }
+
+    private Update(byte[] bytes, int items) {
+        this.bytes = bytes;
+        this.items = items;
+        this.kind = Traffic.Kind.LIVE;
+        this.next = null;
+    }
+
+    /** Live updates that each bring their shard up to date, as one. */
+    static Update joining(List<Update> updates) {
+        var bytes = new ByteArrayOutputStream();
+        updates.forEach(update -> bytes.writeBytes(update.bytes));
+        return new Update(bytes.toByteArray(), updates.stream().mapToInt(update -> update.items).sum());
     }
 
     static Update leaving(int shard) {

@@ -1,5 +1,7 @@
 package dev.coppice.replication;
 
+import dev.coppice.world.limit.BadInputException;
+
 import dev.coppice.protocol.Proto;
 import dev.coppice.protocol.Protocol;
 import dev.coppice.world.limit.Limits;
@@ -36,10 +38,13 @@ public record View(double radius, List<Circle> circles) {
 
     /** A player that has not said where it is sees nothing around itself. */
     List<Circle> circlesAt(@Nullable Vec3 focus) {
-        return radius == 0 || focus == null
-                ? circles
-                : Stream.concat(circles.stream(), Stream.of(new Circle(focus.x(), focus.y(), radius)))
-                        .toList();
+        if (radius == 0 || focus == null) {
+            return circles;
+        }
+        var all = new ArrayList<Circle>(circles.size() + 1);
+        all.addAll(circles);
+        all.add(new Circle(focus.x(), focus.y(), radius));
+        return all;
     }
 
     private static double checkedRadius(double radius) {

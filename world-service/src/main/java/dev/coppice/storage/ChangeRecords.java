@@ -1,5 +1,7 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.Saved;
+
 import dev.coppice.storage.Saved.Kind;
 import dev.coppice.world.Changes;
 import dev.coppice.world.resource.ConditionChange;
@@ -42,8 +44,8 @@ final class ChangeRecords {
                 .setY((float) at.y())
                 .setZ((float) at.z())
                 .clearKey();
-        Optional.ofNullable(placements.key(index)).ifPresent(record::setKey);
-        return record.build().toByteArray();
+        String key = placements.key(index);
+return (key == null ? record : record.setKey(key)).build().toByteArray();
     }
 
     static InstanceChange instance(Stand stand, int index, Saved.Instance record) {

@@ -1,5 +1,8 @@
 package dev.coppice.storage;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.coppice.world.limit.BadInputException;
@@ -42,7 +45,8 @@ public final class Database implements Closeable {
     }
 
     private final HikariDataSource pool;
-    private final boolean embedded;
+    private final Map<Connection, Statements> statements = new ConcurrentHashMap<>();
+private final boolean embedded;
     private final String label;
     /** SQLite has one writer at a time. Waiting here is fair, and its own waiting is not. */
     private final ReentrantLock writer = new ReentrantLock(true);
@@ -114,18 +118,36 @@ public final class Database implements Closeable {
     private <T> T transact(Work<T> work) throws IOException {
         try (Connection connection = pool.getConnection()) {
             try {
-                T result = work.run(new Sql(connection));
+                T result = work.run(new Sql(statementsOf(connection)));
                 connection.commit();
                 return result;
             } catch (SQLException e) {
                 // SQLite rolls back by itself on a full disk, unknown to its driver, which would then stop using
                 // transactions.
-                pool.evictConnection(connection);
+                pool.evictConnection(connection); throw e; } catch (IOException | RuntimeException | Error e) {
+                rollBack(connection);
                 throw e;
             }
         } catch (SQLException e) {
             throw failure(label, e);
         }
+    }
+
+    /** The pool would not, since it has not seen the statements. */
+    private void rollBack(Connection connection) {
+        try {
+            connection.rollback();
+        } catch (SQLException e) {
+            pool.evictConnection(connection);
+        }
+    }
+
+    private Statements statementsOf(Connection lent) throws SQLException {
+        Connection own = lent.unwrap(Connection.class);
+        if (!statements.containsKey(own)) {
+            statements.values().removeIf(Statements::areClosed);
+        }
+        return statements.computeIfAbsent(own, Statements::new);
     }
 
     private void checkPages() throws IOException {

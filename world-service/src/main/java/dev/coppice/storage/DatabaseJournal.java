@@ -1,5 +1,7 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.Saved;
+
 import dev.coppice.world.limit.Limits;
 import java.io.IOException;
 import java.util.Iterator;
@@ -94,18 +96,12 @@ public final class DatabaseJournal implements Journal {
         for (long done = row.checkpointPass(); done < row.lastPass(); ) {
             long after = done;
             var changes = new Records();
-            long through = database.read(sql -> {
-                if (WorldRow.find(sql, world)
-                        .filter(now -> now.fence() == claimed.fence())
-                        .isEmpty()) {
-                    throw new FencedException(world);
-                }
-                return new StateTables(sql, world).replay(after, 2L * Limits.CHECKPOINT_BYTES, changes);
-            });
+            long through = readOwn(sql -> new StateTables(sql, world).replay(after, 2L * Limits.CHECKPOINT_BYTES, changes));
             Iterator<PieceKey> keys = List.copyOf(changes.keys()).iterator();
-            boolean more = true;
-            while (more) {
-                more = owning(sql -> new StateTables(sql, world).fold(changes, keys, FOLD_BYTES));
+            while (keys.hasNext()) {
+                // Commits wait only for the writing. Whoever else could write a piece would first raise the fence.
+                StateTables.Folded pieces = readOwn(sql -> new StateTables(sql, world).fold(changes, keys, FOLD_BYTES));
+                owning(sql -> new StateTables(sql, world).write(pieces));
             }
             if (through == after) {
                 throw UnreadableException.damaged(
@@ -118,7 +114,7 @@ public final class DatabaseJournal implements Journal {
     }
 
     /** Replaces the definition and the state together. The files must have been stored, and no pass committed yet. */
-    public void rewrite(String definition, Records state, @Nullable Backup rewardsOf) throws IOException {
+    public synchronized void rewrite(String definition, Records state, @Nullable Backup rewardsOf) throws IOException {
         owning(sql -> {
             new StateTables(sql, world).rewrite(state, claimed.lastPass());
             Definitions.switchTo(sql, world, definition);
@@ -134,7 +130,7 @@ public final class DatabaseJournal implements Journal {
     }
 
     /** Deletes all but its rewards. */
-    public void delete(long systemMillis) throws IOException {
+    public synchronized void delete(long systemMillis) throws IOException {
         owning(sql -> {
             new StateTables(sql, world).rewrite(new Records(), claimed.lastPass());
             sql.update("DELETE FROM coppice_definitions WHERE world = ?", world);
@@ -146,6 +142,15 @@ public final class DatabaseJournal implements Journal {
     private <T> T owning(Database.Work<T> work) throws IOException {
         return database.write(sql -> {
             WorldRow.lock(sql, world, claimed.fence());
+            return work.run(sql);
+        });
+    }
+
+    private <T> T readOwn(Database.Work<T> work) throws IOException {
+        return database.read(sql -> {
+            if (WorldRow.find(sql, world).filter(now -> now.fence() == claimed.fence()).isEmpty()) {
+                throw new FencedException(world);
+            }
             return work.run(sql);
         });
     }

@@ -1,5 +1,8 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.Saved;
+import java.util.List;
+
 import dev.coppice.world.Changes;
 import java.util.Set;
 
@@ -19,10 +22,15 @@ public record Pass(long number, Saved.Head head, Changes changes, Records record
         return edits;
     }
 
+    /** The same as {@link #edits}, without copying them into one. */
     byte[] encode() {
-        Records edits = edits();
+        Records ofRules = ChangeRecords.of(changes);
+        var ofHead = new Records();
+        ofHead.put(PieceKey.HEAD, head);
         var message = Saved.Pass.newBuilder().addAllBy(by);
-        edits.keys().forEach(key -> message.addPieces(edits.asChanges(key)));
+        for (Records edits : List.of(ofRules, records, ofHead)) {
+            edits.keys().forEach(key -> message.addPieces(edits.asChanges(key)));
+        }
         return message.build().toByteArray();
     }
 }

@@ -1,5 +1,8 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.Saved;
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
@@ -75,12 +78,16 @@ public final class Records {
 
     /** Applies changes that came later. */
     public void apply(Records later) {
-        later.pieces.forEach((key, piece) -> {
-            if (piece.cleared) {
-                clear(key);
-            }
-            piece(key).items.putAll(piece.items);
-        });
+        later.keys().forEach(key -> apply(later, key));
+    }
+
+    /** The same for one of their pieces. */
+    void apply(Records later, PieceKey key) {
+        Piece changes = requireNonNull(later.pieces.get(key));
+        if (changes.cleared) {
+            clear(key);
+        }
+        piece(key).items.putAll(changes.items);
     }
 
     /** In no order. */

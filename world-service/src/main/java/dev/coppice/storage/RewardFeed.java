@@ -1,5 +1,7 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.Saved;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.coppice.world.hit.Reward;
@@ -135,11 +137,7 @@ public final class RewardFeed {
         }
     }
 
-    void announce(String world) {
-        waiters.stream()
-                .filter(waiter -> waiter.world().equals(world))
-                .forEach(waiter -> waiter.more().complete(null));
-    }
+    void announce(String world) { for (Waiter waiter : waiters) { if (waiter.world().equals(world)) { waiter.more().complete(null); } } }
 
     static long numberOf(String cursor) {
         if (!CURSOR.matcher(cursor).matches()) {

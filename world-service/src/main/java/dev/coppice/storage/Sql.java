@@ -25,44 +25,29 @@ final class Sql {
         boolean visit(ResultSet row) throws SQLException, IOException;
     }
 
-    private final Connection connection;
+    private final Statements statements;
 
-    Sql(Connection connection) {
-        this.connection = connection;
-    }
+Sql(Statements statements) { this.statements = statements; }
 
     /** Returns how many rows it changed. */
     int update(String sql, @Nullable Object... values) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            bind(statement, values);
-            return statement.executeUpdate();
-        }
+        return statements.use(sql, statement -> { bind(statement, values); return statement.executeUpdate(); });
     }
 
     void updateEach(String sql, List<Object[]> rows) throws SQLException {
         if (rows.isEmpty()) {
             return;
         }
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            for (Object[] values : rows) {
-                bind(statement, values);
-                statement.addBatch();
-            }
-            statement.executeBatch();
-        }
+        statements.use(sql, statement -> { for (Object[] values : rows) { bind(statement, values); statement.addBatch(); } int[] changed = statement.executeBatch(); statement.clearBatch(); return changed; });
     }
 
     void visit(Visitor visitor, String sql, Object... values) throws SQLException, IOException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setFetchSize(FETCH_ROWS);
+        statements.use(sql, statement -> { statement.setFetchSize(FETCH_ROWS);
             bind(statement, values);
             try (ResultSet rows = statement.executeQuery()) {
                 boolean goOn = true;
                 while (goOn && rows.next()) {
-                    goOn = visitor.visit(rows);
-                }
-            }
-        }
+                    goOn = visitor.visit(rows); } return goOn; } });
     }
 
     <T> List<T> list(Row<T> reader, String sql, Object... values) throws SQLException, IOException {

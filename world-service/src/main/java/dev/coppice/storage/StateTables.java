@@ -1,5 +1,8 @@
 package dev.coppice.storage;
 
+import dev.coppice.storage.Saved;
+import org.jspecify.annotations.Nullable;
+
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,7 +16,9 @@ final class StateTables {
     private static final String THE_PIECE =
             " FROM coppice_pieces WHERE world = ? AND kind = ? AND name = ? AND part = ?";
 
-    private final Sql sql;
+    private static final String INSERT_PIECE = "INSERT INTO coppice_pieces (world, kind, name, part, record) VALUES (?, ?, ?, ?, ?)";
+
+private final Sql sql;
     private final String world;
 
     StateTables(Sql sql, String world) {
@@ -77,8 +82,13 @@ final class StateTables {
         sql.update("INSERT INTO coppice_journal (world, pass, record) VALUES (?, ?, ?)", world, pass, sealed);
     }
 
-    /** Applies changes to pieces of the checkpoint, taking them from {@code keys} until about that much is written. */
-    boolean fold(Records changes, Iterator<PieceKey> keys, int mostBytes) throws SQLException, IOException {
+    /** Pieces of the checkpoint with changes applied, and what that does to the sum of their checksums. */
+    record Folded(List<Object[]> written, List<Object[]> emptied, long sumChange) {}
+
+    /** Applies changes to pieces, taking them from {@code keys} until there is about that much to {@link #write}. */
+    Folded fold(Records changes, Iterator<PieceKey> keys, int mostBytes) throws SQLException, IOException {
+        var written = new ArrayList<Object[]>();
+        var emptied = new ArrayList<Object[]>();
         long sum = 0;
         int bytes = 0;
         for (int rows = 0; keys.hasNext() && bytes < mostBytes && rows < ROWS_PER_BATCH; rows++) {
@@ -89,16 +99,25 @@ final class StateTables {
             if (before.isPresent()) {
                 piece.apply(Seal.open(label(key), before.get(), Saved.Piece.parser()));
                 sum -= Seal.checksumOf(before.get());
-                sql.update("DELETE" + THE_PIECE, where);
             }
-            piece.apply(changes.asChanges(key));
-            for (byte[] written : insert(piece, List.of(key))) {
-                sum += Seal.checksumOf(written);
-                bytes += written.length;
+            piece.apply(changes, key);
+            byte[] sealed = seal(piece, key);
+            if (sealed != null) {
+                written.add(row(key, sealed));
+                sum += Seal.checksumOf(sealed);
+                bytes += sealed.length;
+            } else if (before.isPresent()) {
+                emptied.add(where);
             }
         }
-        sql.update("UPDATE coppice_worlds SET pieces_sum = pieces_sum + ? WHERE name = ?", sum, world);
-        return keys.hasNext();
+        return new Folded(written, emptied, sum);
+    }
+
+    /** Nothing may have written a piece since they were folded. */
+    int write(Folded pieces) throws SQLException {
+        sql.updateEach("DELETE" + THE_PIECE, pieces.emptied());
+        sql.updateEach(INSERT_PIECE + " ON CONFLICT (world, kind, name, part) DO UPDATE SET record = excluded.record", pieces.written());
+        return sql.update("UPDATE coppice_worlds SET pieces_sum = pieces_sum + ? WHERE name = ?", pieces.sumChange(), world);
     }
 
     /** Drops the passes that the checkpoint now holds. */
@@ -113,28 +132,28 @@ final class StateTables {
         List<PieceKey> keys = List.copyOf(state.keys());
         long sum = 0;
         for (int from = 0; from < keys.size(); from += ROWS_PER_BATCH) {
-            sum += insert(state, keys.subList(from, Math.min(keys.size(), from + ROWS_PER_BATCH))).stream()
-                    .mapToLong(Seal::checksumOf)
-                    .sum();
+            var rows = new ArrayList<Object[]>();
+            for (PieceKey key : keys.subList(from, Math.min(keys.size(), from + ROWS_PER_BATCH))) {
+                byte[] sealed = seal(state, key);
+                if (sealed != null) {
+                    rows.add(row(key, sealed));
+                    sum += Seal.checksumOf(sealed);
+                }
+            }
+            sql.updateEach(INSERT_PIECE, rows);
         }
         sql.update("UPDATE coppice_worlds SET pieces_sum = ? WHERE name = ?", sum, world);
         trim(lastPass);
     }
 
-    /** Returns the records that it wrote. An empty piece needs none. */
-    private List<byte[]> insert(Records state, List<PieceKey> keys) throws SQLException {
-        var written = new ArrayList<byte[]>();
-        var rows = new ArrayList<Object[]>();
-        for (PieceKey key : keys) {
-            Saved.Piece piece = state.asState(key);
-            if (piece.getItemsCount() > 0) {
-                byte[] sealed = Seal.wrap(label(key), piece.toByteArray());
-                written.add(sealed);
-                rows.add(new Object[] {world, key.kind().getNumber(), key.name(), key.part(), sealed});
-            }
-        }
-        sql.updateEach("INSERT INTO coppice_pieces (world, kind, name, part, record) VALUES (?, ?, ?, ?, ?)", rows);
-        return written;
+    /** An empty piece needs no record. */
+    private byte @Nullable [] seal(Records state, PieceKey key) {
+        Saved.Piece piece = state.asState(key);
+        return piece.getItemsCount() == 0 ? null : Seal.wrap(label(key), piece.toByteArray());
+    }
+
+    private Object[] row(PieceKey key, byte[] sealed) {
+        return new Object[] {world, key.kind().getNumber(), key.name(), key.part(), sealed};
     }
 
     private String label(PieceKey key) {

@@ -82,7 +82,8 @@ public final class BenchCommand implements Callable<Integer> {
                     figures.addAll(benchmark.run(lab));
                 } catch (IOException e) {
                     err.println(benchmark + " failed: " + e.getMessage());
-                    failures++;
+                    lab.stopService();
+failures++;
                 }
             }
         }

@@ -88,6 +88,12 @@ class Client extends SimpleChannelInboundHandler<WebSocketFrame> {
         requireNonNull(channel).config().setAutoRead(reading);
     }
 
+    /** Reads what has come, and then no more until it is called again. */
+    final void readOnce() {
+        setReading(false);
+        requireNonNull(channel).read();
+    }
+
     /** Drops the link without a word, as a game that crashes does. */
     final void drop() {
         closed = true;

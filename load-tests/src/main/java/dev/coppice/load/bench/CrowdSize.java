@@ -20,9 +20,7 @@ final class CrowdSize {
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
         for (int round = 0; round < lab.effort.rounds(); round++) {
-            try (var service = Service.of(lab, WorldFiles.forest(WorldFiles.FOREST_TREES))) {
-                lab.forest(service);
-                grow(lab, service, "Coppice", findings);
+            try (var world = lab.hostForest()) { grow(lab, world, "Coppice", findings);
             }
             try (var peer = Peer.ofForest(lab, Peer.FASTEST, true)) {
                 grow(lab, peer, "Colyseus", findings);
@@ -39,7 +37,7 @@ final class CrowdSize {
         var atMost = new Play.Window(0, 0, 0, 0);
         try (var play = new Play(server, WorldFiles.FOREST_TREES)) {
             play.addWalkers(FIRST_CLIENTS, lab.forest(), VIEW_METRES, true);
-            play.measure(lab.effort.warmUp());
+            play.measure(lab.effort.warmUp().dividedBy(4));
             try {
                 while (true) {
                     Play.Window window = measure(play, quick);

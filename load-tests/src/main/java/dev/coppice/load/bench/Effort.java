@@ -6,12 +6,12 @@ import static java.time.Duration.ofSeconds;
 /**
  * How long the benchmarks take. The workloads are the same either way.
  *
- * @param rounds how often each side is started afresh and measured
+ * @param rounds how often each side is measured, in turn with the others
  * @param window how long one measurement lasts
  */
 record Effort(boolean quick, int rounds, Duration warmUp, Duration window) {
     static Effort full(int rounds) {
-        return new Effort(false, rounds, ofSeconds(30), ofSeconds(15));
+        return new Effort(false, rounds, ofSeconds(Integer.getInteger("warm", 60)), ofSeconds(Integer.getInteger("window", 15)));
     }
 
     static Effort quick(int rounds) {

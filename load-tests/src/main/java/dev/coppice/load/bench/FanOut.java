@@ -1,5 +1,8 @@
 package dev.coppice.load.bench;
 
+import java.time.Duration;
+import static java.time.Duration.ofSeconds;
+
 import java.io.IOException;
 import java.util.stream.Stream;
 import java.util.List;
@@ -35,58 +38,59 @@ final class FanOut {
     }
 
     private static void compare(Lab lab, Findings findings, boolean views, int hitsPerSecond) throws IOException, InterruptedException {
-        for (int round = 0; round < lab.effort.rounds(); round++) {
-            Play.Window ours;
-            try (var service = Service.of(lab, WorldFiles.forest(WorldFiles.FOREST_TREES))) {
-                lab.forest(service);
-                ours = note("Coppice", play(lab, service, views, hitsPerSecond), findings);
+        try (var world = lab.hostForest();
+                var ours = new Play(world, WorldFiles.FOREST_TREES)) {
+            int frameBytes = (int) Math.round(warmUp(lab, ours, views, hitsPerSecond).messageBytes());
+            if (Boolean.getBoolean("only")) { for (int i = 0; i < lab.effort.rounds(); i++) { note("Coppice", ours.takeTurn(lab.effort.window()), findings); } throw new IOException("only"); }
+            var broadcaster = new ProcessBuilder(lab.java(Lab.ownJar(), "floor", Integer.toString(frameBytes)));
+            try (var peer = Peer.ofForest(lab, Peer.FASTEST, views);
+                    var theirs = new Play(peer, WorldFiles.FOREST_TREES);
+                    var floor = new ServerProcess(broadcaster, lab.newFolder().resolve("log"))) {
+                warmUp(lab, theirs, views, hitsPerSecond);
+                for (int round = 0; round < lab.effort.rounds(); round++) {
+                    double coppice = note("Coppice", ours.takeTurn(lab.effort.window()), findings);
+                    double colyseus = note("Colyseus", theirs.takeTurn(lab.effort.window()), findings);
+                    double least = listenTo(floor, round == 0 ? lab.effort.warmUp().dividedBy(2) : ofSeconds(3), lab.effort.window());
+                    findings.note(FLOOR, least);
+                    findings.note(COPPICE + ABOVE, coppice - least);
+                    findings.note(PEER + ABOVE, colyseus - least);
+                }
+                ours.settle();
+                theirs.settle();
             }
-            Play.Window theirs;
-            try (var peer = Peer.ofForest(lab, Peer.FASTEST, views)) {
-                theirs = note("Colyseus", play(lab, peer, views, hitsPerSecond), findings);
-            }
-            double floor = floor(lab, (int) Math.round(ours.messageBytes()));
-            findings.note(FLOOR, floor);
-            findings.note(COPPICE + ABOVE, ours.cpu() - floor);
-            findings.note(PEER + ABOVE, theirs.cpu() - floor);
         }
     }
 
-    private static Play.Window play(Lab lab, Server server, boolean views, int hitsPerSecond) throws IOException, InterruptedException {
-        try (var play = new Play(server, WorldFiles.FOREST_TREES)) {
-            if (views) {
-                play.addWalkers(CLIENTS, lab.forest(), VIEW_METRES, false);
-            } else {
-                play.addObservers(CLIENTS);
-            }
-            play.keepFelling(hitsPerSecond, WorldFiles.FOREST_TREES);
-            play.measure(lab.effort.warmUp());
-            Play.Window window = play.measure(lab.effort.window());
-            play.settle();
-            return window;
+    private static Play.Window warmUp(Lab lab, Play play, boolean views, int hitsPerSecond) throws IOException, InterruptedException {
+        if (views) {
+            play.addWalkers(CLIENTS, lab.forest(), VIEW_METRES, false);
+        } else {
+            play.addObservers(CLIENTS);
         }
-    }
-
-    private static Play.Window note(String side, Play.Window window, Findings findings) {
-        findings.note(side + ", " + CPU, window.cpu());
-        findings.note(side + ", p99 lag in ms", window.p99Millis());
-        findings.note(side + ", bytes a message", window.messageBytes());
-        findings.note(side + ", generator's " + CPU, window.generatorCpu());
+        play.keepFelling(hitsPerSecond, WorldFiles.FOREST_TREES);
+        Play.Window window = play.measure(lab.effort.warmUp());
+        play.stop();
         return window;
     }
 
-    private static double floor(Lab lab, int frameBytes) throws IOException, InterruptedException {
-        var command = new ProcessBuilder(lab.java(Lab.ownJar(), "floor", Integer.toString(frameBytes)));
-        try (var floor = new ServerProcess(command, lab.newFolder().resolve("log"));
-                var generator = new Generator()) {
+    /** Returns the CPU. */
+private static double note(String side, Play.Window window, Findings findings) {
+        findings.note(side + ", " + CPU, window.cpu());
+        findings.note(side + ", p99 lag in ms", window.p99Millis());
+        findings.note(side + ", bytes a message", window.messageBytes());
+        findings.note(side + ", generator's " + CPU, window.generatorCpu()); return window.cpu();
+    }
+
+    /** The floor never pauses, so it has clients only for its turn. */
+    private static double listenTo(ServerProcess floor, Duration warmUp, Duration window) throws IOException, InterruptedException { try (var generator = new Generator()) {
             for (int joined = 0; joined < CLIENTS; joined += 50) {
                 List<Client> clients = Stream.generate(() -> new Client(generator)).limit(50).toList();
                 clients.forEach(client -> generator.connect(floor.url(), client));
                 generator.awaitJoined(clients);
             }
-            Thread.sleep(lab.effort.warmUp().toMillis());
+            Thread.sleep(warmUp.toMillis());
             var meter = new CpuMeter(floor, generator);
-            Thread.sleep(lab.effort.window().toMillis());
+            Thread.sleep(window.toMillis());
             return meter.read().server();
         }
     }

@@ -10,10 +10,10 @@ import java.util.Collections;
 /**
  * One comparison. Its fields are the JSON form.
  *
- * @param coppice the median of {@code coppiceRuns}
- * @param baseline the median of {@code baselineRuns}, which for a plain limit is that limit
+ * @param coppice the mean of {@code coppiceRuns}
+ * @param baseline the mean of {@code baselineRuns}, which for a plain limit is that limit
  * @param target the most that {@code ratio} may be, or with {@code higherIsBetter} the least
- * @param also the medians of what else was measured, by name
+ * @param also the means of what else was measured, by name
  */
 record Figure(
         String name,
@@ -55,9 +55,9 @@ record Figure(
                 : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
     }
 
-    private static String spread(double median, List<Double> runs) {
+    private static String spread(double mean, List<Double> runs) {
         double least = Collections.min(runs);
         double most = Collections.max(runs);
-        return plain(median) + (least == most ? "" : " (" + plain(least) + " to " + plain(most) + ")");
+        return plain(mean) + (least == most ? "" : " (" + plain(least) + " to " + plain(most) + ")");
     }
 }

@@ -38,9 +38,9 @@ final class Findings {
         return List.copyOf(figures);
     }
 
-    static double median(List<Double> values) {
-        List<Double> sorted = values.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    /** Not the median, which would leave out what comes only now and then, such as a checkpoint. */
+    private static double mean(List<Double> values) {
+        return values.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
     }
 
     final class Draft {
@@ -56,7 +56,7 @@ final class Findings {
         }
 
         Draft also(String... noted) {
-            Stream.of(noted).forEach(what -> also.put(what, median(runs(what))));
+            Stream.of(noted).forEach(what -> also.put(what, mean(runs(what))));
             return this;
         }
 
@@ -77,8 +77,8 @@ final class Findings {
         }
 
         private void add(String against, List<Double> baseline, double target, boolean higherIsBetter) {
-            double ours = median(coppice);
-            double theirs = median(baseline);
+            double ours = mean(coppice);
+            double theirs = mean(baseline);
             // Not by the ratio, which turns over for a baseline below zero.
             boolean met = Double.isFinite(ours) && Double.isFinite(theirs) && (higherIsBetter ? ours >= target * theirs && ours > 0 : ours <= target * theirs);
             figures.add(new Figure(benchmark, measure, unit, ours, against, theirs, ours / theirs, target, higherIsBetter, met, coppice, baseline, also));

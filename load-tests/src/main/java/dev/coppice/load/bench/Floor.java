@@ -1,5 +1,9 @@
 package dev.coppice.load.bench;
 
+import org.jspecify.annotations.Nullable;
+import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+
 import java.net.InetSocketAddress;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -26,16 +30,25 @@ public final class Floor implements Callable<Integer> {
 
     /** Jetty calls it by reflection. */
     public final class Listener implements Session.Listener.AutoDemanding {
+        private @Nullable Session open;
+
         @Override
         public void onWebSocketOpen(Session socket) {
+            open = socket;
             sockets.add(socket);
+        }
+
+        @Override
+        public void onWebSocketClose(int code, String reason, Callback done) {
+            sockets.remove(requireNonNull(open));
+            done.succeed();
         }
     }
 
     @Override
     public Integer call() throws Exception {
         var server = new Server(new InetSocketAddress("127.0.0.1", 0));
-        server.setHandler(WebSocketUpgradeHandler.from(server, container -> container.addMapping("/", (request, response, callback) -> new Listener())));
+        server.setHandler(WebSocketUpgradeHandler.from(server, container -> { container.setIdleTimeout(Duration.ZERO); container.addMapping("/", (request, response, callback) -> new Listener()); }));
         server.start();
         byte[] frame = new byte[frameBytes];
         var flushes = Executors.newSingleThreadScheduledExecutor()

@@ -1,5 +1,11 @@
 package dev.coppice.load.bench;
 
+import java.util.zip.ZipOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.zip.ZipEntry;
+import java.io.ByteArrayOutputStream;
+import java.util.zip.Deflater;
+
 import dev.coppice.client.ClientOptions;
 import java.util.function.IntPredicate;
 import java.util.SplittableRandom;
@@ -81,14 +87,21 @@ final class Forest {
         return Files.write(folder.resolve("positions"), positions.array());
     }
 
-    /** The same trees as a placement file, in no order. */
-    void writeShuffled(Path file) throws IOException {
-        try (var out = Files.newBufferedWriter(file)) {
-            out.write("mesh,x,y,z\n");
+    /** A zip of a world with the same trees in a placement file, in no order. */
+    byte[] shuffledWorld() throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (var zip = new ZipOutputStream(bytes)) {
+            zip.setLevel(Deflater.NO_COMPRESSION);
+            zip.putNextEntry(new ZipEntry("world.yaml"));
+            zip.write(WorldFiles.forestFromFile("trees.csv").getBytes(StandardCharsets.UTF_8));
+            zip.putNextEntry(new ZipEntry("trees.csv"));
+            var rows = new StringBuilder("mesh,x,y,z\n");
             for (int tree : shuffled(nextInSquare.length, 2)) {
-                out.write("SM_Tree," + trees.getX(tree) + "," + trees.getY(tree) + ",0\n");
+                rows.append("SM_Tree,").append(trees.getX(tree)).append(',').append(trees.getY(tree)).append(",0\n");
             }
+            zip.write(rows.toString().getBytes(StandardCharsets.UTF_8));
         }
+        return bytes.toByteArray();
     }
 
     private static int square(double x, double y) {

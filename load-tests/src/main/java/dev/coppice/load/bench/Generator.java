@@ -1,5 +1,8 @@
 package dev.coppice.load.bench;
 
+import io.netty.channel.FixedRecvByteBufAllocator;
+import static java.time.Duration.ofSeconds;
+
 import io.netty.channel.Channel;
 import io.netty.util.ResourceLeakDetector;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
@@ -31,7 +34,8 @@ import static java.time.Duration.ofMinutes;
 /** One thread that owns some clients: it reads their sockets and sends their load, so they need no locks. */
 final class Generator implements AutoCloseable {
     private static final int MOST_MESSAGE_BYTES = 16 << 20;
-    private static final long CLIENT_TICK_MILLIS = 100;
+    private static final int READ_BYTES = 32 * 1024;
+private static final long CLIENT_TICK_MILLIS = 100;
 
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final Set<Client> ticking = new LinkedHashSet<>();
@@ -54,7 +58,7 @@ final class Generator implements AutoCloseable {
         new Bootstrap()
                 .group(loop)
                 .channel(NioSocketChannel.class)
-                .option(ChannelOption.TCP_NODELAY, true)
+                .option(ChannelOption.TCP_NODELAY, true).option(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(READ_BYTES))
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {
@@ -121,7 +125,7 @@ final class Generator implements AutoCloseable {
 
     /** Waits for something that its clients bring about. */
     void await(String awaited, BooleanSupplier condition) throws IOException, InterruptedException {
-        Patience.until(awaited, ofMinutes(2), () -> call(condition::getAsBoolean));
+        Patience.until(awaited, ofSeconds(90), () -> call(condition::getAsBoolean));
     }
 
     void awaitJoined(List<? extends Client> clients) throws IOException, InterruptedException {

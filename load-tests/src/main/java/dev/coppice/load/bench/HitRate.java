@@ -1,5 +1,7 @@
 package dev.coppice.load.bench;
 
+import java.time.Duration;
+
 import java.util.function.Supplier;
 import java.io.IOException;
 import java.util.stream.IntStream;
@@ -7,7 +9,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** How many hits a second one world answers for game servers that always have more to send. */
-final class HitRate {
+final class HitRate implements AutoCloseable {
     private static final int CONNECTIONS = 4;
     private static final int HITS_PER_MESSAGE = 256;
 
@@ -19,12 +21,32 @@ final class HitRate {
     /** Each connection's next blow at a tree comes after this many at others. */
     private static final int TREES_AT_A_TIME = 1_000;
 
-    private HitRate() {}
+    private final int[] order = Forest.shuffled(WorldFiles.FOREST_TREES, 1);
+    private final Generator generator = new Generator();
+    private final ServerProcess process;
+    private final List<Client> servers;
+    private boolean hitting;
+
+    private HitRate(Server world) {
+        process = world.process();
+        servers = IntStream.range(0, CONNECTIONS)
+                .mapToObj(number -> world.connect(generator, Seat.gameServer(WorldFiles.WORLD, "game-server-" + number)))
+                .toList();
+        generator.every(1, () -> IntStream.range(0, hitting ? CONNECTIONS : 0).forEach(this::topUp));
+    }
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
-        for (int round = 0; round < lab.effort.rounds(); round++) {
-            measure(lab, findings, "durable");
-            measure(lab, findings, "storage off", "--dev", "--discard-commits");
+        String worldFile = WorldFiles.regrowingForest(HITS_TO_FELL);
+        try (var world = lab.service().host(worldFile);
+                var durable = new HitRate(world);
+                var forgetful = new Service(lab, lab.newFolder(), "--dev", "--discard-commits");
+                var storageOff = new HitRate(forgetful.host(worldFile))) {
+            durable.hitFor(lab.effort.warmUp().dividedBy(2));
+            storageOff.hitFor(lab.effort.warmUp().dividedBy(2));
+            for (int round = 0; round < lab.effort.rounds(); round++) {
+                durable.measure(lab, findings, "durable");
+                storageOff.measure(lab, findings, "storage off");
+            }
         }
         findings.figure("durable hits", "a second", "durable, hits a second")
                 .also("durable, % of a core", "durable, generator's % of a core", "storage off, % of a core", "storage off, generator's % of a core")
@@ -32,30 +54,38 @@ final class HitRate {
         findings.figure("durable hits", "a second", "durable, hits a second").atLeast(100_000);
     }
 
-    private static void measure(Lab lab, Findings findings, String side, String... options) throws IOException, InterruptedException {
-        int[] order = Forest.shuffled(WorldFiles.FOREST_TREES, 1);
-        try (var service = Service.of(lab, WorldFiles.regrowingForest(HITS_TO_FELL), options);
-                var generator = new Generator()) {
-            List<SkimmingClient> servers = IntStream.range(0, CONNECTIONS)
-                    .mapToObj(number -> service.skim(generator, Seat.gameServer(WorldFiles.WORLD, "game-server-" + number)))
-                    .toList();
-            generator.awaitJoined(servers);
-            generator.every(1, () -> IntStream.range(0, CONNECTIONS).forEach(number -> topUp(servers.get(number), number, order)));
-            Supplier<Long> answered = () -> servers.stream().mapToLong(server -> server.hitsAnswered).sum();
-            Thread.sleep(lab.effort.warmUp().toMillis());
-            long before = generator.call(answered);
-            var meter = new CpuMeter(service.process(), generator);
-            Thread.sleep(lab.effort.window().toMillis());
-            long hits = generator.call(answered) - before;
-            CpuMeter.Reading cpu = meter.read();
-            findings.note(side + ", hits a second", hits / cpu.seconds());
-            findings.note(side + ", % of a core", cpu.server());
-            findings.note(side + ", generator's % of a core", cpu.generator());
-        }
+    @Override
+    public void close() {
+        generator.close();
+    }
+
+    private void measure(Lab lab, Findings findings, String side) throws IOException, InterruptedException {
+        var meter = new CpuMeter(process, generator);
+        long hits = hitFor(lab.effort.window());
+        CpuMeter.Reading cpu = meter.read();
+        findings.note(side + ", hits a second", hits / cpu.seconds());
+        findings.note(side + ", % of a core", cpu.server());
+        findings.note(side + ", generator's % of a core", cpu.generator());
+    }
+
+    /** Returns how many hits were sent, once all are answered. */
+    private long hitFor(Duration duration) throws IOException, InterruptedException {
+        generator.awaitJoined(servers);
+        long before = generator.call(this::answered);
+        generator.run(() -> hitting = true);
+        Thread.sleep(duration.toMillis());
+        generator.run(() -> hitting = false);
+        generator.await("answers", () -> servers.stream().allMatch(server -> server.hitsAnswered == server.hitsSent));
+        return generator.call(this::answered) - before;
+    }
+
+    private long answered() {
+        return servers.stream().mapToLong(server -> server.hitsAnswered).sum();
     }
 
     /** Each connection goes round and round its own share of the trees. */
-    private static void topUp(SkimmingClient server, int number, int[] order) {
+    private void topUp(int number) {
+Client server = servers.get(number);
         int share = order.length / CONNECTIONS;
         while (server.hitsSent - server.hitsAnswered + HITS_PER_MESSAGE <= MOST_UNANSWERED) {
             server.fell(LongStream.range(server.hitsSent, server.hitsSent + HITS_PER_MESSAGE)

@@ -22,23 +22,25 @@ final class Idle {
     private Idle() {}
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
-        var worlds = new ArrayList<Path>();
-        while (worlds.size() < WORLDS) {
-            worlds.add(lab.world(WorldFiles.forest("idle-" + worlds.size(), 1, "{ delay: 5m }", WorldFiles.scattered(1_000))));
-        }
-        for (int round = 0; round < lab.effort.rounds(); round++) {
-            measure(lab, worlds, findings);
+        try {
+            for (int world = 0; world < WORLDS; world++) {
+                lab.service().host(WorldFiles.forest("idle-" + world, 1, "{ delay: 5m }", WorldFiles.scattered(1_000)));
+            }
+            measure(lab, findings);
+        } finally {
+            lab.stopService();
         }
         findings.figure("heap a client", "KB", HEAP).atMost(24);
         findings.figure("CPU of 200 worlds and 5,000 clients together", "% of a core", CPU).also(EMPTY).atMost(5);
     }
 
-    private static void measure(Lab lab, List<Path> worlds, Findings findings) throws IOException, InterruptedException {
+    private static void measure(Lab lab, Findings findings) throws IOException, InterruptedException {
         // Each world commits every 10 s, and each client is pinged every 20 s.
         Duration window = lab.effort.quick() ? lab.effort.window() : ofSeconds(20);
-        try (var service = new Service(lab, lab.newFolder(), worlds);
-                var generator = new Generator()) {
+        Service service = lab.service();
+try (var generator = new Generator()) {
             long heapBytes = service.process().liveHeapBytes();
+Thread.sleep(lab.effort.warmUp().dividedBy(10).toMillis());
             findings.note(EMPTY, cpu(service, generator, window.dividedBy(2)));
             for (int joined = 0; joined < CLIENTS; joined += JOINING_AT_ONCE) {
                 generator.awaitJoined(IntStream.range(joined, joined + JOINING_AT_ONCE)
@@ -46,8 +48,8 @@ final class Idle {
                         .map(seat -> service.connect(generator, seat))
                         .toList());
             }
-            Thread.sleep(lab.effort.warmUp().toMillis());
-            findings.note(CPU, cpu(service, generator, window));
+            Thread.sleep(lab.effort.warmUp().dividedBy(2).toMillis());
+for (int round = 0; round < lab.effort.rounds(); round++) { findings.note(CPU, cpu(service, generator, window)); }
             findings.note(HEAP, (service.process().liveHeapBytes() - heapBytes) / 1e3 / CLIENTS);
         }
     }

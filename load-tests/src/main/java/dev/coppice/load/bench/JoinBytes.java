@@ -15,19 +15,14 @@ final class JoinBytes {
     private JoinBytes() {}
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
-        try (var service = Service.of(lab, WorldFiles.forest(WorldFiles.FOREST_TREES))) {
-            lab.forest(service);
-            join(service, "Coppice", findings);
+        try (var world = lab.hostForest()) { join(world, "Coppice", findings);
         }
         for (Peer.Model model : Peer.Model.values()) {
             try (var peer = Peer.ofForest(lab, model, false)) {
                 join(peer, side(model), findings);
             }
         }
-        Path shuffled = lab.world(WorldFiles.forestFromFile("trees.csv"));
-        lab.forest().writeShuffled(shuffled.resolve("trees.csv"));
-        try (var service = new Service(lab, lab.newFolder(), List.of(shuffled))) {
-            join(service, SHUFFLED, findings);
+        try (var world = lab.service().host(WorldFiles.WORLD, "application/zip", lab.forest().shuffledWorld())) { join(world, SHUFFLED, findings);
         }
         for (int gone : GONE) {
             String best = Stream.of(Peer.Model.values())

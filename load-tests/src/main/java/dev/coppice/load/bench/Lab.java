@@ -1,5 +1,8 @@
 package dev.coppice.load.bench;
 
+import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.io.IOException;
 import java.util.List;
@@ -23,7 +26,8 @@ final class Lab implements AutoCloseable {
     private final Thread onExit = new Thread(this::clearUp);
     private @Nullable PeerPackage peerPackage;
     private @Nullable Forest forest;
-    private int folders;
+    private @Nullable Service service;
+private int folders;
 
     Lab(Effort effort, Path serviceJar, List<String> javaOptions, @Nullable String node, Path parent, Consumer<String> progress) throws IOException {
         this.effort = effort;
@@ -60,10 +64,24 @@ final class Lab implements AutoCloseable {
         return Files.createDirectory(root.resolve(Integer.toString(++folders)));
     }
 
-    Path world(String worldFile) throws IOException {
-        Path folder = newFolder();
-        Files.writeString(folder.resolve("world.yaml"), worldFile);
-        return folder;
+    /** Most benchmarks share one process, which saves the time to start it and to compile its code. */
+    Service service() throws IOException, InterruptedException {
+        if (service == null) {
+            service = new Service(this, newFolder());
+        }
+        return service;
+    }
+
+    /** For a benchmark that needs the machine to itself, or has left the shared process in doubt. */
+    void stopService() {
+        Optional.ofNullable(service).ifPresent(Service::close);
+        service = null;
+    }
+
+    Service.Hosted hostForest() throws IOException, InterruptedException {
+        Service.Hosted hosted = service().host(WorldFiles.forest(WorldFiles.FOREST_TREES));
+        forest = forest != null ? forest : Forest.survey(service());
+        return hosted;
     }
 
     PeerPackage peerPackage() throws IOException, InterruptedException {
@@ -75,20 +93,12 @@ final class Lab implements AutoCloseable {
 
     Forest forest() throws IOException, InterruptedException {
         if (forest == null) {
-            try (var service = Service.of(this, WorldFiles.forest(WorldFiles.FOREST_TREES))) {
-                return forest(service);
-            }
+            hostForest().close();
         }
-        return forest;
+        return requireNonNull(forest);
     }
 
-    /** Saves a start where the forest is being served anyway. */
-    Forest forest(Service serving) throws IOException, InterruptedException {
-        if (forest == null) {
-            forest = Forest.survey(serving);
-        }
-        return forest;
-    }
+    
 
     @Override
     public void close() {

@@ -1,5 +1,8 @@
 package dev.coppice.load.bench;
 
+import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
+
 import java.net.http.HttpResponse;
 import tools.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -64,7 +67,9 @@ final class Peer implements Server {
         var request = HttpRequest.newBuilder(URI.create("http://" + process.url().getAuthority() + "/matchmake/join/world"))
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(options));
-        var unused = http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+        Supplier<CompletableFuture<HttpResponse<String>>> ask = () -> http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+        // Node may have closed an idle connection just as it was used.
+        var unused = ask.get().exceptionallyCompose(stale -> ask.get())
                 .thenAccept(response -> generator.connect(seatUrl(JsonMapper.shared().readTree(response.body())), client))
                 .whenComplete((done, failure) -> {
                     if (failure != null) {
@@ -74,7 +79,10 @@ final class Peer implements Server {
         return client;
     }
 
-    private URI seatUrl(JsonNode seat) {
+    @Override
+public void close() { process.close(); }
+
+private URI seatUrl(JsonNode seat) {
         return process.url()
                 .resolve(seat.required("processId").asString() + "/" + seat.required("roomId").asString() + "?sessionId=" + seat.required("sessionId").asString());
     }

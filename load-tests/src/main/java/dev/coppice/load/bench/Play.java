@@ -28,7 +28,8 @@ final class Play implements AutoCloseable {
     private static final int MOVE_EVERY_MILLIS = 500;
     private static final int MOVES_PER_CHOP = 4;
     private static final int HITS_PER_MESSAGE = 1_000;
-    private static final long NANOS_PER_MILLI = 1_000_000;
+    private static final long RESUME_MILLIS = 300;
+private static final long NANOS_PER_MILLI = 1_000_000;
 
     final Generator generator = new Generator();
 
@@ -87,11 +88,16 @@ final class Play implements AutoCloseable {
         });
     }
 
-    /** Players that each see a circle of the forest, and walk about in it. */
+    /**
+     * Players that each see a circle of the forest, and walk about in it. Those that chop come in crowds, so all but the
+     * witnesses read only when they move. Reading each frame as it came would cost more than the server spends on it.
+     */
     void addWalkers(int count, Forest forest, double radius, boolean chop) throws IOException, InterruptedException {
         add(count, () -> {
             var walker = new Walker(forest, radius, chop ? random.nextInt(MOVES_PER_CHOP) : -1, random);
-            Client client = server.connect(generator, walker.seat("player-" + clients.size(), nextScreen(walker::seesWell)));
+            Screen screen = nextScreen(walker::seesWell);
+            Client client = server.connect(generator, walker.seat("player-" + clients.size(), screen));
+            walker.readsLate = chop && screen == null;
             walker.client = client;
             walkers.get(random.nextInt(MOVE_EVERY_MILLIS)).add(walker);
             return client;
@@ -139,9 +145,28 @@ final class Play implements AutoCloseable {
                         / Math.max(1, clients.stream().mapToLong(client -> client.messages).sum())));
     }
 
+    /** Measures a window of play after a {@link #stop}, and stops again, so that another server can have its turn. */
+    Window takeTurn(Duration duration) throws IOException, InterruptedException {
+        return takeTurn(() -> Thread.sleep(duration.toMillis()));
+    }
+
+    Window takeTurn(Wait wait) throws IOException, InterruptedException {
+        generator.run(() -> {
+            stopped = false;
+            nextHitAtNanos = System.nanoTime();
+            playedMillis = (nextHitAtNanos - startNanos) / NANOS_PER_MILLI;
+        });
+        Thread.sleep(RESUME_MILLIS);
+        Window window = measure(wait); stop();
+        return window;
+    }
+
     /** Stops playing, and waits for the answers. */
     void stop() throws IOException, InterruptedException {
-        generator.run(() -> stopped = true);
+        generator.run(() -> {
+            stopped = true;
+            clients.stream().filter(Client::hasJoined).forEach(client -> client.setReading(true));
+        });
         generator.await("answers", () -> Stream.concat(clients.stream(), Stream.of(gameServer)).allMatch(client -> client.hitsSent == client.hitsAnswered));
     }
 

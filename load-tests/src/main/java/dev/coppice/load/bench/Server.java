@@ -1,5 +1,7 @@
 package dev.coppice.load.bench;
 
+import java.io.IOException;
+
 /** One side of a comparison, running. */
 interface Server extends AutoCloseable {
     ServerProcess process();
@@ -8,7 +10,5 @@ interface Server extends AutoCloseable {
     Client connect(Generator generator, Seat seat);
 
     @Override
-    default void close() {
-        process().close();
-    }
+void close() throws IOException;
 }

@@ -1,5 +1,7 @@
 package dev.coppice.load.bench;
 
+import java.nio.charset.StandardCharsets;
+
 import java.util.UUID;
 import java.util.Map;
 import tools.jackson.databind.json.JsonMapper;
@@ -24,16 +26,16 @@ import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.crypto.MACSigner;
 /** coppice.jar, running as it ships: with tokens, SQLite, hashes and keyframes. */
-final class Service implements Server {
+final class Service implements AutoCloseable {
     private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final String secret = UUID.randomUUID().toString();
     private final ServerProcess process;
 
-    /** Serves these folders, and the worlds that the data folder holds. */
-    Service(Lab lab, Path data, List<Path> worlds, String... options) throws IOException, InterruptedException {
+    /** Serves the worlds that the data folder holds. */
+    Service(Lab lab, Path data, String... options) throws IOException, InterruptedException {
         var builder = new ProcessBuilder(lab.java(lab.serviceJar(), "serve", "--port=0", "--server.address=127.0.0.1", "--data-dir=" + data));
         builder.command().addAll(List.of(options));
-        worlds.forEach(world -> builder.command().add(world.toString()));
+        
         // Whatever this shell says of a real service, such as its database, must not reach this one.
         builder.environment().keySet().removeIf(name -> name.toUpperCase(Locale.ROOT).matches("(SPRING|COPPICE|SERVER|MANAGEMENT)[_.].*"));
         builder.environment().put("COPPICE_TOKENS_SECRET", secret);
@@ -41,18 +43,51 @@ final class Service implements Server {
         this.process = new ServerProcess(builder.directory(folder.toFile()), folder.resolve("log"));
     }
 
-    static Service of(Lab lab, String worldFile, String... options) throws IOException, InterruptedException {
-        return new Service(lab, lab.newFolder(), List.of(lab.world(worldFile)), options);
+    /** One of its worlds. Closing it deletes the world, and leaves the service running. */
+    final class Hosted implements Server {
+        private final String name;
+
+        private Hosted(String name) {
+            this.name = name;
+        }
+
+        @Override
+        public ServerProcess process() {
+            return process;
+        }
+
+        @Override
+        public Client connect(Generator generator, Seat seat) {
+            return Service.this.connect(generator, seat);
+        }
+
+        @Override
+        public void close() throws IOException {
+            try {
+                call("DELETE", name, "text/plain", new byte[0]);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    Hosted host(String worldFile) throws IOException, InterruptedException {
+        return host(WorldFiles.nameIn(worldFile), "application/yaml", worldFile.getBytes(StandardCharsets.UTF_8));
+    }
+
+    Hosted host(String name, String mediaType, byte[] files) throws IOException, InterruptedException {
+        call("PUT", name, mediaType, files);
+        return new Hosted(name);
     }
 
     @Override
-    public ServerProcess process() {
-        return process;
+    public void close() {
+        process.close();
     }
 
-    @Override
-    public Client connect(Generator generator, Seat seat) {
-        return seat.witness() == null ? skim(generator, seat) : connect(generator, LibraryClient.of(generator, seat, token(seat), seat.witness()));
+    ServerProcess process() { return process; }
+
+Client connect(Generator generator, Seat seat) { return seat.witness() == null ? skim(generator, seat) : connect(generator, LibraryClient.of(generator, seat, token(seat), seat.witness()));
     }
 
     SkimmingClient skim(Generator generator, Seat seat) {
@@ -69,20 +104,23 @@ final class Service implements Server {
     }
 
     int worldHash(String world) throws IOException, InterruptedException {
-        return HexFormat.fromHexDigits(call("GET", world).required("hash").asString());
+        return HexFormat.fromHexDigits(get(world).required("hash").asString());
     }
 
-    /** Calls a route under /api/v1/worlds, as an admin. */
-    JsonNode call(String method, String route) throws IOException, InterruptedException {
+    /** A route under /api/v1/worlds. */
+    JsonNode get(String route) throws IOException, InterruptedException {
+        return JsonMapper.shared().readTree(call("GET", route, "text/plain", new byte[0]));
+    }
+
+    private String call(String method, String route, String mediaType, byte[] body) throws IOException, InterruptedException {
         var request = HttpRequest.newBuilder(URI.create("http://" + process.url().getAuthority() + "/api/v1/worlds/" + route))
                 .header("Authorization", "Bearer " + token("admin", "bench"))
-                .timeout(ofMinutes(1))
-                .method(method, HttpRequest.BodyPublishers.noBody());
+                .header("Content-Type", mediaType).timeout(ofMinutes(5)).method(method, HttpRequest.BodyPublishers.ofByteArray(body));
         HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-        if (response.statusCode() != 200) {
+        if (response.statusCode() >= 300) {
             throw new IOException(method + " " + route + " answered " + response.body());
         }
-        return JsonMapper.shared().readTree(response.body());
+        return response.body();
     }
 
     private String token(String role, String subject) {

@@ -76,14 +76,14 @@ final class Siege {
     /** Two worlds that differ only in their keyframes take the same hits at once. */
     private static Onlooker besiegeCoppice(Lab lab, Findings findings) throws IOException, InterruptedException {
         List<String> names = List.of("without", "with");
-        List<Path> worlds = List.of(lab.world(worldFile(names.get(0), false)), lab.world(worldFile(names.get(1), true)));
+        Service service = lab.service();
         var onlookers = List.of(new Onlooker(), new Onlooker());
-        try (var service = new Service(lab, lab.newFolder(), worlds);
+        try (var without = service.host(worldFile(names.get(0), false)); var with = service.host(worldFile(names.get(1), true));
                 var generator = new Generator()) {
             var clients = new ArrayList<Client>();
             var gunners = new ArrayList<SkimmingClient>();
             for (int world = 0; world < names.size(); world++) {
-                clients.add(service.connect(generator, Seat.observer(names.get(world), "onlooker", onlookers.get(world))));
+                clients.add((world == 0 ? without : with).connect(generator, Seat.observer(names.get(world), "onlooker", onlookers.get(world))));
                 gunners.add(service.skim(generator, Seat.gameServer(names.get(world), GUNNER)));
             }
             generator.awaitJoined(Stream.concat(clients.stream(), gunners.stream()).toList());

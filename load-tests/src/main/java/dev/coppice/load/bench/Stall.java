@@ -23,16 +23,14 @@ final class Stall {
     private Stall() {}
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
-        for (int round = 0; round < lab.effort.rounds(); round++) {
-            measure(lab, findings);
-        }
+        measure(lab, findings);
         findings.figure("p99 lag of the others", "ms", STALLED).atMost(1.2, "its usual", USUAL);
         findings.figure("heap", "MB", HEAP_AFTER).atMost(1.05, "before the stall", HEAP_BEFORE);
     }
 
     private static void measure(Lab lab, Findings findings) throws IOException, InterruptedException {
-        try (var service = Service.of(lab, WorldFiles.regrowingForest(1));
-                var play = new Play(service, WorldFiles.FOREST_TREES)) {
+        Service service = lab.service();
+try (var world = service.host(WorldFiles.regrowingForest(1)); var play = new Play(world, WorldFiles.FOREST_TREES)) {
             var stalling = new ArrayList<SkimmingClient>();
             while (stalling.size() < STALLING) {
                 play.addObservers(READING / STALLING * 10);
@@ -42,17 +40,18 @@ final class Stall {
             }
             play.generator.awaitJoined(stalling);
             play.keepFelling(1_000, TREES_IN_PLAY);
-            play.measure(lab.effort.warmUp());
-            findings.note(USUAL, play.measure(lab.effort.window()).p99Millis());
+            play.measure(lab.effort.warmUp().dividedBy(2));
+for (int round = 0; round < lab.effort.rounds(); round++) {
+            findings.note(USUAL, play.measure(lab.effort.window().dividedBy(2)).p99Millis());
             findings.note(HEAP_BEFORE, service.process().liveHeapBytes() / 1e6);
             // Measuring the heap has paused the server.
             play.measure(ofSeconds(1));
             play.generator.run(() -> stalling.forEach(client -> client.setReading(false)));
             // Less than the minute after which the server gives up on them.
-            findings.note(STALLED, play.measure(lab.effort.window().multipliedBy(2)).p99Millis());
+            findings.note(STALLED, play.measure(lab.effort.window().multipliedBy(4).dividedBy(3)).p99Millis());
             findings.note(HEAP_AFTER, service.process().liveHeapBytes() / 1e6);
             play.generator.run(() -> stalling.forEach(client -> client.setReading(true)));
-            play.measure(ofMillis(500));
+            play.measure(ofSeconds(1)); }
             play.stop();
             Thread.sleep(LAST_SWEEP_MILLIS);
             long behind = STALLING - Tapes.matching(service, play.generator, stalling);

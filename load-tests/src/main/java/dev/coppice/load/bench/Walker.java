@@ -13,6 +13,7 @@ final class Walker {
     private static final double EDGE_METRES = 30;
 
     @Nullable Client client;
+boolean readsLate;
 
     private final Forest forest;
     private final double radius;
@@ -49,6 +50,7 @@ final class Walker {
             x += strideX;
             y += strideY;
             client.moveTo(x, y);
+if (readsLate) { client.readOnce(); }
         }
     }
 

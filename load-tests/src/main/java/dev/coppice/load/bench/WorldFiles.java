@@ -53,6 +53,10 @@ final class WorldFiles {
                 """, name, AXE_METRES, hitsToFell, respawn, TREES, spawner);
     }
 
+    static String nameIn(String worldFile) {
+        return worldFile.substring("name: ".length(), worldFile.indexOf('\n'));
+    }
+
     /** One to 4 m², on a square. */
     static String scattered(int trees) {
         long side = Math.round(FOREST_METRES * Math.sqrt((double) trees / FOREST_TREES));

@@ -1,0 +1,134 @@
+package dev.coppice.gateway;
+
+import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
+import java.io.IOException;
+import dev.coppice.world.limit.Limits;
+
+import org.eclipse.jetty.io.ManagedSelector;
+import org.eclipse.jetty.io.SocketChannelEndPoint;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Invocable.InvocationType;
+import org.eclipse.jetty.websocket.api.Session;
+import org.eclipse.jetty.websocket.common.WebSocketSession;
+import org.eclipse.jetty.websocket.core.WebSocketConnection;
+import org.eclipse.jetty.websocket.core.WebSocketCoreSession;
+import org.eclipse.jetty.util.thread.Scheduler;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.SelectionKey;
+
+/**
+ * Jetty's end of a plain TCP connection, with two short cuts for when it has become a game's socket. Without them, each
+ * message in costs a change of thread, and each frame out passes through three queues. Thread-safe.
+ */
+final class GameEndPoint extends SocketChannelEndPoint {
+    private static final int FINAL_BINARY_FRAME = 0x82;
+    private static final int LONGEST_SHORT_PAYLOAD = 125;
+    private static final int MOST_HEADER_BYTES = 4;
+    private static final ThreadLocal<ByteBuffer> FRAME =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(MOST_HEADER_BYTES + Limits.SERVER_MESSAGE_BYTES));
+
+    /** What became of a frame. */
+    enum Written {
+        NOTHING,
+        /** The rest goes before whatever Jetty writes next, so it must be given something to write. */
+        PART,
+        ALL
+    }
+
+    private volatile boolean readsOnSelector;
+    private boolean hasRead;
+    private boolean held;
+    private @Nullable Callback heldReader;
+
+    private boolean jettyIsMidWrite;
+    private @Nullable ByteBuffer restOfFrame;
+
+    GameEndPoint(SocketChannel channel, ManagedSelector selector, SelectionKey key, Scheduler scheduler) {
+        super(channel, selector, key, scheduler);
+    }
+
+    /** Null with TLS, or on HTTP/2. */
+    static @Nullable GameEndPoint under(Session socket) {
+        return connectionOf(socket).getEndPoint() instanceof GameEndPoint endPoint ? endPoint : null;
+    }
+
+    static WebSocketConnection connectionOf(Session socket) {
+        return ((WebSocketCoreSession) ((WebSocketSession) socket).getCoreSession()).getConnection();
+    }
+
+    /** From now on its messages are handled on the thread that watches all sockets, where nothing may block. */
+    void readOnSelector() {
+        readsOnSelector = true;
+    }
+
+    /** Stops or resumes reading. What has been read already is still handled. */
+    void hold(boolean hold) {
+        Callback reader;
+        synchronized (this) {
+            held = hold;
+            reader = hold ? null : heldReader;
+            heldReader = hold ? heldReader : null;
+        }
+        if (reader != null) {
+            fillInterested(reader);
+        }
+    }
+
+    @Override
+    public void fillInterested(Callback reader) {
+        synchronized (this) {
+            hasRead = false;
+            if (held) {
+                heldReader = reader;
+                return;
+            }
+        }
+        super.fillInterested(readsOnSelector ? Callback.from(InvocationType.NON_BLOCKING, reader::succeeded, reader::failed) : reader);
+    }
+
+    /** One read each turn, so that no client can keep the selector to itself. */
+    @Override
+    public int fill(ByteBuffer buffer) throws IOException {
+        synchronized (this) {
+            if (hasRead) {
+                return 0;
+            }
+            hasRead = readsOnSelector;
+        }
+        return super.fill(buffer);
+    }
+
+    /** Writes a message as one frame, unless Jetty is in the middle of one. It never blocks. */
+    synchronized Written write(byte[] message) {
+        if (jettyIsMidWrite || restOfFrame != null || message.length > Limits.SERVER_MESSAGE_BYTES) {
+            return Written.NOTHING;
+        }
+        ByteBuffer frame = FRAME.get().clear().put((byte) FINAL_BINARY_FRAME);
+        if (message.length <= LONGEST_SHORT_PAYLOAD) {
+            frame.put((byte) message.length);
+        } else {
+            frame.put((byte) (LONGEST_SHORT_PAYLOAD + 1)).putShort((short) message.length);
+        }
+        try {
+            if (getChannel().write(frame.put(message).flip()) == 0) {
+                return Written.NOTHING;
+            }
+        } catch (IOException broken) {
+            // Jetty's own write will fail too, and close the session.
+            return Written.NOTHING;
+        }
+        restOfFrame = frame.hasRemaining() ? ByteBuffer.allocate(frame.remaining()).put(frame).flip() : null;
+        return restOfFrame == null ? Written.ALL : Written.PART;
+    }
+
+    @Override
+    public synchronized boolean flush(ByteBuffer... buffers) throws IOException {
+        if (restOfFrame != null && !super.flush(restOfFrame)) {
+            return false;
+        }
+        restOfFrame = null;
+        jettyIsMidWrite = !super.flush(buffers);
+        return !jettyIsMidWrite;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.coppice.gateway;
+
+import org.springframework.stereotype.Component;
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Executor;
+import java.net.InetSocketAddress;
+
+import org.eclipse.jetty.io.ByteBufferPool;
+import org.eclipse.jetty.io.ManagedSelector;
+import org.eclipse.jetty.io.SocketChannelEndPoint;
+import org.eclipse.jetty.server.AbstractConnector;
+import org.eclipse.jetty.server.ConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.thread.Scheduler;
+import org.springframework.boot.jetty.servlet.JettyServletWebServerFactory;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.SelectionKey;
+
+/** Spring's Jetty, with a {@link GameEndPoint} for each connection. With TLS, Spring puts in a connector of its own. */
+@Component
+final class GameServerFactory extends JettyServletWebServerFactory {
+    /** Java's default of 50 would make a crowd that comes at once wait for TCP to try again, a second later. */
+    private static final int WAITING_CONNECTIONS = 4_096;
+
+    @Override
+    protected AbstractConnector createConnector(InetSocketAddress address, Server server, @Nullable Executor executor, @Nullable Scheduler scheduler, @Nullable ByteBufferPool pool) {
+        ConnectionFactory[] protocols = super.createConnector(address, server, executor, scheduler, pool).getConnectionFactories().toArray(ConnectionFactory[]::new);
+        var connector = new ServerConnector(server, executor, scheduler, pool, getAcceptors(), getSelectors(), protocols) {
+            @Override
+            protected SocketChannelEndPoint newEndPoint(SocketChannel channel, ManagedSelector selector, SelectionKey key) {
+                var endPoint = new GameEndPoint(channel, selector, key, getScheduler());
+                endPoint.setIdleTimeout(getIdleTimeout());
+                return endPoint;
+            }
+        };
+        connector.setHost(address.getHostString());
+        connector.setPort(address.getPort());
+        connector.setAcceptQueueSize(WAITING_CONNECTIONS);
+        return connector;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.coppice.gateway;
+
+import dev.coppice.host.Connection;
+import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.ArrayDeque;
+import dev.coppice.protocol.Proto;
+import java.util.concurrent.Executor;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Gives one socket's messages to its {@link Connection}, in order, without ever blocking the caller. Checking a token
+ * can wait for the game's keys, so a message with one goes to another thread, and reading stops until that is done.
+ * Those that wait behind it are at most one read's worth. Thread-safe.
+ */
+final class Inbox {
+    private final Connection connection;
+    private final GameEndPoint endPoint;
+    private final Executor tokenChecks;
+
+    /** Null while none waits. */
+    private @Nullable ArrayDeque<ByteBuffer> waiting;
+
+    Inbox(Connection connection, GameEndPoint endPoint, Executor tokenChecks) {
+        this.connection = connection;
+        this.endPoint = endPoint;
+        this.tokenChecks = tokenChecks;
+    }
+
+    void receive(ByteBuffer message) {
+        synchronized (this) {
+            if (waiting != null) {
+                waiting.add(copy(message));
+                return;
+            }
+        }
+        if (!connection.receiveUnlessSlow(message.duplicate())) {
+            synchronized (this) {
+                waiting = new ArrayDeque<>(List.of(copy(message)));
+                endPoint.hold(true);
+            }
+            tokenChecks.execute(this::drain);
+        }
+    }
+
+    private void drain() {
+        try {
+            for (ByteBuffer message = take(); message != null; message = take()) {
+                connection.receive(message);
+            }
+        } catch (RuntimeException e) {
+            connection.close(Proto.CloseCode.CLOSE_CODE_SERVER_ERROR, "the message could not be handled");
+            throw e;
+        }
+    }
+
+    private synchronized @Nullable ByteBuffer take() {
+        ByteBuffer message = requireNonNull(waiting).poll();
+        if (message == null) {
+            waiting = null;
+            endPoint.hold(false);
+        }
+        return message;
+    }
+
+    private static ByteBuffer copy(ByteBuffer message) {
+        return ByteBuffer.allocate(message.remaining()).put(message).flip();
+    }
+}

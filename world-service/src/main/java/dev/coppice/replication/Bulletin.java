@@ -1,0 +1,93 @@
+package dev.coppice.replication;
+
+import org.jspecify.annotations.Nullable;
+import org.agrona.collections.Int2ObjectHashMap;
+import java.util.Optional;
+import java.util.List;
+import java.util.ArrayList;
+
+/**
+ * What has changed since the last flush. Most clients were up to date then, and have room for all of it that they see,
+ * so their {@link Backlog} would only take in each shard and hand it straight back. They are given it from here, with
+ * the same bytes, and it lasts for one flush.
+ */
+final class Bulletin {
+    final long afterVersion;
+
+    private final Shards shards;
+    private final SharedUpdates shared;
+    private final int mostItems;
+    private final List<Shard> changed = new ArrayList<>();
+
+    /** Shards that have appeared or gone, which can change what a view holds. */
+    private final List<Shard> notable = new ArrayList<>();
+
+    private final Int2ObjectHashMap<Update> updates = new Int2ObjectHashMap<>();
+    private boolean gathered;
+    private @Nullable Optional<Update> everything;
+
+    Bulletin(Shards shards, long afterVersion, SharedUpdates shared, int mostItems) {
+        this.shards = shards;
+        this.afterVersion = afterVersion;
+        this.shared = shared;
+        this.mostItems = mostItems;
+    }
+
+    /** The changed shards that it leaves out. */
+    List<Shard> notable() {
+        gather();
+        return notable;
+    }
+
+    /** Adds every other change, and returns whether that was all there was to say of them. */
+    boolean addAll(BatchWriter batch, int room) {
+        if (everything == null) {
+            gather();
+            everything = changed.stream().allMatch(shard -> updateOf(shard).next == null)
+                    ? Optional.of(Update.joining(changed.stream().map(this::updateOf).toList()))
+                    : Optional.empty();
+        }
+        return everything.isPresent() && add(everything.get(), batch, room);
+    }
+
+    /** The same for those that were in a view already. It goes through the view or the changes, whichever is smaller. */
+    boolean addThoseIn(Int2ObjectHashMap<Shard> view, Backlog entering, BatchWriter batch, int room) {
+        gather();
+        boolean byView = view.size() < changed.size();
+        for (Shard shard : byView ? view.values() : changed) {
+            boolean wanted = byView ? shard.epoch() > afterVersion && !isNotable(shard) : view.containsKey(shard.id);
+            if (wanted && (entering.isEmpty() || !entering.contains(shard.id)) && !add(updateOf(shard), batch, room)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean add(Update update, BatchWriter batch, int room) {
+        boolean fits = update.next == null && batch.sizeWith(update) <= room;
+        if (fits) {
+            batch.add(update);
+        }
+        return fits;
+    }
+
+    private Update updateOf(Shard shard) {
+        Update update = updates.get(shard.id);
+        if (update == null) {
+            update = shared.next(shard, Cursor.at(afterVersion), true, mostItems, Allowance.PAGE_BYTES);
+            updates.put(shard.id, update);
+        }
+        return update;
+    }
+
+    private void gather() {
+        if (!gathered) {
+            gathered = true;
+            shards.forEachChangedAfter(afterVersion, shard -> (isNotable(shard) ? notable : changed).add(shard));
+        }
+    }
+
+    private boolean isNotable(Shard shard) {
+        return shard.isNewSince(afterVersion) || shard.isRemoved();
+    }
+}
