@@ -1,5 +1,7 @@
 package dev.coppice.gateway;
 
+import dev.coppice.world.limit.Limits;
+
 import org.springframework.stereotype.Component;
 import org.jspecify.annotations.Nullable;
 import java.util.concurrent.Executor;
@@ -11,6 +13,8 @@ import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.server.AbstractConnector;
 import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.handler.QoSHandler;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.Scheduler;
 import org.springframework.boot.jetty.servlet.JettyServletWebServerFactory;
@@ -38,5 +42,15 @@ final class GameServerFactory extends JettyServletWebServerFactory {
         connector.setPort(address.getPort());
         connector.setAcceptQueueSize(WAITING_CONNECTIONS);
         return connector;
+    }
+
+/** Sockets open a few at a time, or a crowd's handshakes would take the cores from the worlds' loops. */
+    @Override
+    protected Handler addHandlerWrappers(Handler handler) {
+        var turnstile = new QoSHandler(handler);
+        turnstile.includePath("/ws");
+        turnstile.setMaxRequestCount(Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
+        turnstile.setMaxSuspendedRequestCount(Limits.CONNECTIONS);
+        return super.addHandlerWrappers(turnstile);
     }
 }

@@ -42,11 +42,11 @@ final class GameSocketHandler extends AbstractWebSocketHandler {
     public void afterConnectionEstablished(WebSocketSession session) {
         Session jetty = requireNonNull(((NativeWebSocketSession) session).getNativeSession(Session.class));
         GameEndPoint endPoint = GameEndPoint.under(jetty);
-        var link = new SocketLink(jetty, Boolean.getBoolean("nodirect") ? null : endPoint);
+        var link = new SocketLink(jetty, endPoint);
         var connection = new Connection(link, worlds::find, gates.forNewSocket());
         var socket = new OpenSocket(link, connection, endPoint == null ? connection::receive : new Inbox(connection, endPoint, GameEndPoint.connectionOf(jetty).getExecutor())::receive, worlds.steadyMillis());
         sockets.put(session.getId(), socket);
-        if (endPoint != null && !Boolean.getBoolean("noinline")) {
+        if (endPoint != null ) {
             endPoint.readOnSelector();
         }
         if (sockets.size() > Limits.CONNECTIONS) {

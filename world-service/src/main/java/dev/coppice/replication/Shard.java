@@ -1,5 +1,8 @@
 package dev.coppice.replication;
 
+import dev.coppice.world.wall.Wall;
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
@@ -182,8 +185,9 @@ final class Shard {
     private byte[] encode(List<ItemLog.Entry> entries, Cursor cursor) {
         int subCells = owner.subCells();
         if (subCells == 0) {
-            int[] indices =
-                    entries.stream().mapToInt(entry -> entry.index).sorted().toArray();
+            int[] indices = new int[entries.size()];
+            Arrays.setAll(indices, position -> entries.get(position).index);
+            Arrays.sort(indices);
             return InstanceCodec.encode(indices, index -> InstanceCodec.state(requireNonNull(log.get(index)).value));
         }
         return CellCodec.encode(entries.stream()

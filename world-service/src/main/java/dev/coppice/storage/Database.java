@@ -199,6 +199,7 @@ private final boolean embedded;
         config.addDataSourceProperty("journal_mode", "WAL");
         config.addDataSourceProperty("synchronous", "FULL");
         config.addDataSourceProperty("busy_timeout", "5000");
+config.addDataSourceProperty("jdbc.get_generated_keys", "false");
         config.addDataSourceProperty("journal_size_limit", Integer.toString(2 * Limits.CHECKPOINT_BYTES));
         return config;
     }

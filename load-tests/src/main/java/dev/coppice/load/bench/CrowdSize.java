@@ -8,7 +8,7 @@ import static java.time.Duration.ofMillis;
 final class CrowdSize {
     private static final double P99_MILLIS = 200;
     private static final double VIEW_METRES = 150;
-    private static final int FIRST_CLIENTS = 1_000;
+    private static final int FIRST_CLIENTS = 1_500;
 
     /** Within what a service takes. */
     private static final int MOST_CLIENTS = 19_000;
@@ -22,7 +22,8 @@ final class CrowdSize {
         for (int round = 0; round < lab.effort.rounds(); round++) {
             try (var world = lab.hostForest()) { grow(lab, world, "Coppice", findings);
             }
-            try (var peer = Peer.ofForest(lab, Peer.FASTEST, true)) {
+            
+try (var peer = Peer.fastest(lab, true)) {
                 grow(lab, peer, "Colyseus", findings);
             }
         }

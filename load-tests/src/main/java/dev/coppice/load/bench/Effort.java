@@ -11,7 +11,7 @@ import static java.time.Duration.ofSeconds;
  */
 record Effort(boolean quick, int rounds, Duration warmUp, Duration window) {
     static Effort full(int rounds) {
-        return new Effort(false, rounds, ofSeconds(Integer.getInteger("warm", 60)), ofSeconds(Integer.getInteger("window", 15)));
+        return new Effort(false, rounds, ofSeconds(60), ofSeconds(12));
     }
 
     static Effort quick(int rounds) {

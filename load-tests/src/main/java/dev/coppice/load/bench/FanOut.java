@@ -41,9 +41,8 @@ final class FanOut {
         try (var world = lab.hostForest();
                 var ours = new Play(world, WorldFiles.FOREST_TREES)) {
             int frameBytes = (int) Math.round(warmUp(lab, ours, views, hitsPerSecond).messageBytes());
-            if (Boolean.getBoolean("only")) { for (int i = 0; i < lab.effort.rounds(); i++) { note("Coppice", ours.takeTurn(lab.effort.window()), findings); } throw new IOException("only"); }
-            var broadcaster = new ProcessBuilder(lab.java(Lab.ownJar(), "floor", Integer.toString(frameBytes)));
-            try (var peer = Peer.ofForest(lab, Peer.FASTEST, views);
+                        var broadcaster = new ProcessBuilder(lab.java(Lab.ownJar(), "floor", Integer.toString(frameBytes)));
+            try (var peer = Peer.fastest(lab, views);
                     var theirs = new Play(peer, WorldFiles.FOREST_TREES);
                     var floor = new ServerProcess(broadcaster, lab.newFolder().resolve("log"))) {
                 warmUp(lab, theirs, views, hitsPerSecond);

@@ -28,7 +28,7 @@ final class Peer implements Server {
         }
     }
 
-    static final Model FASTEST = Model.valueOf(System.getProperty("model", "LISTS"));
+    
 
     private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final ServerProcess process;
@@ -48,6 +48,11 @@ final class Peer implements Server {
 
     static Peer ofForest(Lab lab, Model model, boolean hasViews) throws IOException, InterruptedException {
         return new Peer(lab, model, hasViews, "--positions=" + lab.forest().writePositions(lab.newFolder()));
+    }
+
+    /** Lists make the smaller patch, but cost more to bring into a view. */
+    static Peer fastest(Lab lab, boolean hasViews) throws IOException, InterruptedException {
+        return ofForest(lab, hasViews ? Model.BITSETS : Model.LISTS, hasViews);
     }
 
     static Peer ofWalls(Lab lab, int walls) throws IOException, InterruptedException {
