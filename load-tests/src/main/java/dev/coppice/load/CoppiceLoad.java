@@ -1,8 +1,7 @@
 package dev.coppice.load;
 
-import dev.coppice.load.bench.Floor;
 import dev.coppice.load.bench.BenchCommand;
-
+import dev.coppice.load.bench.Floor;
 import picocli.CommandLine;
 
 /** The entry point of coppice-load.jar. */

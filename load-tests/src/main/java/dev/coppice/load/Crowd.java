@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
@@ -19,8 +18,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.HdrHistogram.Histogram;
 
-/** The bots of one run. One thread steps them all. */
+/** The bots of one run. One thread steps them all, and once they have joined any may count them. */
 final class Crowd implements AutoCloseable {
     private static final int BOTS_WITH_A_TIMELINE = 50;
     private static final int JOINING_AT_ONCE = 50;
@@ -29,7 +29,7 @@ final class Crowd implements AutoCloseable {
     /** Each bot is stepped on one step of this many, so that they do not all send at the same moment. */
     private static final int STEPS_PER_TURN = 10;
 
-    private static final long PROGRESS_EVERY_NANOS = 10_000_000_000L;
+    private static final int JOINS_PER_PROGRESS = 500;
     private static final Duration SETTLE_WITHIN = ofSeconds(60);
 
     private static final Duration RECONNECT_WITHIN = ofSeconds(30);
@@ -71,6 +71,9 @@ final class Crowd implements AutoCloseable {
             while (joining.size() >= JOINING_AT_ONCE || (i == count - 1 && !joining.isEmpty())) {
                 Joining first = joining.remove();
                 bots.add(first.bot().apply(Venue.joined(first.client())));
+                if (bots.size() % JOINS_PER_PROGRESS == 0 && bots.size() < count) {
+                    progress.accept(bots.size() + " of " + count + " bots have joined.");
+                }
                 if (bots.size() == 2
                         && bots.get(0)
                                 .client()
@@ -90,19 +93,10 @@ final class Crowd implements AutoCloseable {
     /** Ends early if every bot has lost its connection, and none gets it back. */
     void play(Duration duration) throws InterruptedException {
         long startNanos = System.nanoTime();
-        long reportedAtNanos = startNanos;
+
         for (long step = 0; System.nanoTime() - startNanos < duration.toNanos() && anyConnected(); step++) {
             for (int i = (int) (step % STEPS_PER_TURN); i < bots.size(); i += STEPS_PER_TURN) {
                 bots.get(i).step(System.nanoTime());
-            }
-            if (System.nanoTime() - reportedAtNanos >= PROGRESS_EVERY_NANOS) {
-                reportedAtNanos = System.nanoTime();
-                progress.accept(String.format(
-                        Locale.ROOT,
-                        "%4d s: %,d hits, %,d bytes received",
-                        (reportedAtNanos - startNanos) / 1_000_000_000,
-                        tally.hits(),
-                        bytesReceived()));
             }
             Thread.sleep(STEP_MILLIS);
         }
@@ -133,10 +127,28 @@ final class Crowd implements AutoCloseable {
                 bytesReceived(),
                 bots.stream().mapToLong(bot -> bot.witness().desyncs()).sum(),
                 converged,
-                tally.p99LagMillis(timelines),
+                lagMicros().getValueAtPercentile(99) / 1_000.0,
                 converged && hashes.size() == 1 ? Hashes.hex(hashes.get(0)) : null,
                 tally.outcomes(),
                 tally.refusedMoves());
+    }
+
+    Histogram lagMicros() {
+        return tally.lagMicros(timelines);
+    }
+
+    long hits() {
+        return tally.hits();
+    }
+
+    long connected() {
+        return bots.stream()
+                .filter(bot -> bot.witness().closedBecause() == null)
+                .count();
+    }
+
+    double takeP99AnswerMillis() {
+        return tally.takeP99AnswerMillis();
     }
 
     @Override
@@ -162,7 +174,7 @@ final class Crowd implements AutoCloseable {
                 && !bots.stream().allMatch(bot -> bot.witness().hasGivenUp());
     }
 
-    private long bytesReceived() {
+    long bytesReceived() {
         return bots.stream().mapToLong(bot -> bot.client().bytesReceived()).sum();
     }
 }

@@ -1,11 +1,15 @@
 package dev.coppice.load;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -62,6 +66,15 @@ final class RunCommand implements Callable<Integer> {
     @CommandLine.Option(names = "--json", description = "Print the result as JSON.")
     private boolean json;
 
+    @CommandLine.Option(
+            names = "--report",
+            paramLabel = "FILE",
+            description = "The HTML report. Default coppice-run.html.")
+    private Path report = Path.of("coppice-run.html");
+
+    @CommandLine.Option(names = "--no-report", description = "Write no report.")
+    private boolean noReport;
+
     @Override
     public Integer call() throws InterruptedException {
         if (!Set.of("ws", "wss").contains(String.valueOf(url.getScheme())) || url.getHost() == null) {
@@ -73,17 +86,41 @@ final class RunCommand implements Callable<Integer> {
         if (!(viewRadius >= 0 && viewRadius <= MOST_VIEW_METRES)) {
             throw usage("--view-radius must be from 0 to " + MOST_VIEW_METRES + ".");
         }
+        Path reportFolder = requireNonNullElse(report.toAbsolutePath().getParent(), report);
+        if (!noReport
+                && (Files.isDirectory(report) || !Files.isDirectory(reportFolder) || !Files.isWritable(reportFolder))) {
+            throw usage("The report cannot be written to " + report
+                    + ". Name another file with --report, or add --no-report.");
+        }
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
-        try (var crowd = new Crowd(new Venue(url, world, token, viewRadius, !noFastResync, statLines), err::println)) {
+        var venue = new Venue(url, world, token, viewRadius, !noFastResync, statLines);
+        try (var crowd = new Crowd(venue, err::println)) {
             crowd.join(clients, seed);
-            crowd.play(ofSeconds(seconds));
+            List<Chronicle.Sample> samples;
+            try (var chronicle = new Chronicle(crowd, venue, ofSeconds(seconds), err::println)) {
+                crowd.play(ofSeconds(seconds));
+                samples = chronicle.samples();
+            }
             RunResult result = crowd.settle();
             out.println(json ? JsonMapper.shared().writeValueAsString(result) : result.text());
+            if (!noReport) {
+                write(new RunReport(venue, result, samples, crowd.lagMicros()), err);
+            }
             return result.converged() ? 0 : 1;
         } catch (IOException e) {
             err.println("Cannot play " + world + ": " + e.getMessage());
             return 1;
+        }
+    }
+
+    /** The run itself is over, so a failure here does not change its verdict. */
+    private void write(RunReport page, PrintWriter err) {
+        try {
+            Files.writeString(report, page.html());
+            err.println("The report is in " + report.toAbsolutePath());
+        } catch (IOException e) {
+            err.println("The report cannot be written: " + e);
         }
     }
 

@@ -17,6 +17,7 @@ final class Tally {
     private final Map<String, Long> outcomes = new TreeMap<>();
     private final Map<String, Long> refusedMoves = new TreeMap<>();
     private final Timeline hits = new Timeline();
+    private final Histogram answerMicros = new Histogram(3);
     private long newestVersion;
 
     /** World versions, each with a time. */
@@ -43,6 +44,7 @@ final class Tally {
 
     synchronized void answered(Proto.Answer answer, long sentAtNanos) {
         count(outcomes, answer);
+        answerMicros.recordValue((System.nanoTime() - sentAtNanos) / 1_000);
         if (answer.getVersion() > 0) {
             newestVersion = Math.max(newestVersion, answer.getVersion());
             hits.add(answer.getVersion(), sentAtNanos);
@@ -74,7 +76,15 @@ final class Tally {
         return newestVersion;
     }
 
-    synchronized double p99LagMillis(List<Timeline> watchers) {
+    /** Of the answers since the last call, or NaN if there were none. */
+    synchronized double takeP99AnswerMillis() {
+        double millis =
+                answerMicros.getTotalCount() == 0 ? Double.NaN : answerMicros.getValueAtPercentile(99) / 1_000.0;
+        answerMicros.reset();
+        return millis;
+    }
+
+    synchronized Histogram lagMicros(List<Timeline> watchers) {
         var micros = new Histogram(3);
         for (int i = 0; i < hits.versions.size(); i++) {
             long sentAtNanos = hits.nanos.getLong(i);
@@ -83,6 +93,6 @@ final class Tally {
                         .ifPresent(atNanos -> micros.recordValue(Math.max(0, atNanos - sentAtNanos) / 1_000));
             }
         }
-        return micros.getValueAtPercentile(99) / 1_000.0;
+        return micros;
     }
 }

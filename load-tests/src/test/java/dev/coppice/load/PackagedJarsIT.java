@@ -100,7 +100,9 @@ class PackagedJarsIT {
         String untouched = worldHash();
 
         Jar run = Jar.start(
-                LOAD, "run --url ws://" + address + "/ws --world highwood --clients 20 --seconds 4 --seed 1 --json");
+                LOAD,
+                "run --url ws://" + address + "/ws --world highwood --clients 20 --seconds 6 --seed 1 --json --report "
+                        + folder.resolve("run.html"));
 
         run.exitsWith(0);
         JsonNode result = JsonMapper.shared().readTree(run.out());
@@ -111,6 +113,11 @@ class PackagedJarsIT {
         assertThat(result.get("bytesReceived").asLong()).isPositive();
         assertThat(result.get("p99LagMs").asDouble()).isPositive();
         assertThat(result.get("outcomes").propertyNames()).doesNotContain("INVALID");
+        assertThat(run.err()).content().contains("of 6 s: 20 bots connected");
+        assertThat(folder.resolve("run.html"))
+                .content()
+                .contains("20 bots in highwood", " cores</td>", "<svg")
+                .doesNotContain("Not measured");
         assertThat(result.get("worldHash").asString()).isEqualTo(worldHash()).isNotEqualTo(untouched);
     }
 

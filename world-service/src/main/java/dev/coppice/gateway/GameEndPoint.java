@@ -1,21 +1,20 @@
 package dev.coppice.gateway;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.ByteBuffer;
-import java.io.IOException;
 import dev.coppice.world.limit.Limits;
-
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
 import org.eclipse.jetty.io.ManagedSelector;
 import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Invocable.InvocationType;
+import org.eclipse.jetty.util.thread.Scheduler;
 import org.eclipse.jetty.websocket.api.Session;
 import org.eclipse.jetty.websocket.common.WebSocketSession;
 import org.eclipse.jetty.websocket.core.WebSocketConnection;
 import org.eclipse.jetty.websocket.core.WebSocketCoreSession;
-import org.eclipse.jetty.util.thread.Scheduler;
-import java.nio.channels.SocketChannel;
-import java.nio.channels.SelectionKey;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Jetty's end of a plain TCP connection, with two short cuts for when it has become a game's socket. Without them, each
@@ -84,7 +83,10 @@ final class GameEndPoint extends SocketChannelEndPoint {
                 return;
             }
         }
-        super.fillInterested(readsOnSelector ? Callback.from(InvocationType.NON_BLOCKING, reader::succeeded, reader::failed) : reader);
+        super.fillInterested(
+                readsOnSelector
+                        ? Callback.from(InvocationType.NON_BLOCKING, reader::succeeded, reader::failed)
+                        : reader);
     }
 
     /** One read each turn, so that no client can keep the selector to itself. */
@@ -118,7 +120,9 @@ final class GameEndPoint extends SocketChannelEndPoint {
             // Jetty's own write will fail too, and close the session.
             return Written.NOTHING;
         }
-        restOfFrame = frame.hasRemaining() ? ByteBuffer.allocate(frame.remaining()).put(frame).flip() : null;
+        restOfFrame = frame.hasRemaining()
+                ? ByteBuffer.allocate(frame.remaining()).put(frame).flip()
+                : null;
         return restOfFrame == null ? Written.ALL : Written.PART;
     }
 

@@ -1,25 +1,25 @@
 package dev.coppice.gateway;
 
 import dev.coppice.world.limit.Limits;
-
-import org.springframework.stereotype.Component;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Executor;
 import java.net.InetSocketAddress;
-
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.concurrent.Executor;
 import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.ManagedSelector;
 import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.server.AbstractConnector;
 import org.eclipse.jetty.server.ConnectionFactory;
-import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.Handler;
-import org.eclipse.jetty.server.handler.QoSHandler;
+import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.QoSHandler;
 import org.eclipse.jetty.util.thread.Scheduler;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.jetty.servlet.JettyServletWebServerFactory;
-import java.nio.channels.SocketChannel;
-import java.nio.channels.SelectionKey;
+import org.springframework.stereotype.Component;
 
 /** Spring's Jetty, with a {@link GameEndPoint} for each connection. With TLS, Spring puts in a connector of its own. */
 @Component
@@ -27,24 +27,37 @@ final class GameServerFactory extends JettyServletWebServerFactory {
     /** Java's default of 50 would make a crowd that comes at once wait for TCP to try again, a second later. */
     private static final int WAITING_CONNECTIONS = 4_096;
 
+    GameServerFactory(List<JettyServerCustomizer> customizers) {
+        getServerCustomizers().addAll(customizers);
+    }
+
     @Override
-    protected AbstractConnector createConnector(InetSocketAddress address, Server server, @Nullable Executor executor, @Nullable Scheduler scheduler, @Nullable ByteBufferPool pool) {
-        ConnectionFactory[] protocols = super.createConnector(address, server, executor, scheduler, pool).getConnectionFactories().toArray(ConnectionFactory[]::new);
-        var connector = new ServerConnector(server, executor, scheduler, pool, getAcceptors(), getSelectors(), protocols) {
-            @Override
-            protected SocketChannelEndPoint newEndPoint(SocketChannel channel, ManagedSelector selector, SelectionKey key) {
-                var endPoint = new GameEndPoint(channel, selector, key, getScheduler());
-                endPoint.setIdleTimeout(getIdleTimeout());
-                return endPoint;
-            }
-        };
+    protected AbstractConnector createConnector(
+            InetSocketAddress address,
+            Server server,
+            @Nullable Executor executor,
+            @Nullable Scheduler scheduler,
+            @Nullable ByteBufferPool pool) {
+        ConnectionFactory[] protocols = super.createConnector(address, server, executor, scheduler, pool)
+                .getConnectionFactories()
+                .toArray(ConnectionFactory[]::new);
+        var connector =
+                new ServerConnector(server, executor, scheduler, pool, getAcceptors(), getSelectors(), protocols) {
+                    @Override
+                    protected SocketChannelEndPoint newEndPoint(
+                            SocketChannel channel, ManagedSelector selector, SelectionKey key) {
+                        var endPoint = new GameEndPoint(channel, selector, key, getScheduler());
+                        endPoint.setIdleTimeout(getIdleTimeout());
+                        return endPoint;
+                    }
+                };
         connector.setHost(address.getHostString());
         connector.setPort(address.getPort());
         connector.setAcceptQueueSize(WAITING_CONNECTIONS);
         return connector;
     }
 
-/** Sockets open a few at a time, or a crowd's handshakes would take the cores from the worlds' loops. */
+    /** Sockets open a few at a time, or a crowd's handshakes would take the cores from the worlds' loops. */
     @Override
     protected Handler addHandlerWrappers(Handler handler) {
         var turnstile = new QoSHandler(handler);

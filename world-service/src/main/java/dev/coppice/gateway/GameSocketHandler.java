@@ -31,8 +31,6 @@ final class GameSocketHandler extends AbstractWebSocketHandler {
     private final Gates gates;
     private final Map<String, OpenSocket> sockets = new ConcurrentHashMap<>();
 
-    
-
     GameSocketHandler(Worlds worlds, Gates gates) {
         this.worlds = worlds;
         this.gates = gates;
@@ -44,9 +42,18 @@ final class GameSocketHandler extends AbstractWebSocketHandler {
         GameEndPoint endPoint = GameEndPoint.under(jetty);
         var link = new SocketLink(jetty, endPoint);
         var connection = new Connection(link, worlds::find, gates.forNewSocket());
-        var socket = new OpenSocket(link, connection, endPoint == null ? connection::receive : new Inbox(connection, endPoint, GameEndPoint.connectionOf(jetty).getExecutor())::receive, worlds.steadyMillis());
+        var socket = new OpenSocket(
+                link,
+                connection,
+                endPoint == null
+                        ? connection::receive
+                        : new Inbox(
+                                connection,
+                                endPoint,
+                                GameEndPoint.connectionOf(jetty).getExecutor())::receive,
+                worlds.steadyMillis());
         sockets.put(session.getId(), socket);
-        if (endPoint != null ) {
+        if (endPoint != null) {
             endPoint.readOnSelector();
         }
         if (sockets.size() > Limits.CONNECTIONS) {

@@ -1,13 +1,14 @@
 package dev.coppice.gateway;
 
-import dev.coppice.host.Connection;
-import org.jspecify.annotations.Nullable;
-import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.ArrayDeque;
-import dev.coppice.protocol.Proto;
-import java.util.concurrent.Executor;
 import static java.util.Objects.requireNonNull;
+
+import dev.coppice.host.Connection;
+import dev.coppice.protocol.Proto;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives one socket's messages to its {@link Connection}, in order, without ever blocking the caller. Checking a token

@@ -1,10 +1,9 @@
 package dev.coppice.gateway;
 
-import java.util.function.Consumer;
-
 import dev.coppice.host.Connection;
 import dev.coppice.protocol.Proto;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 
 /** One socket, and when it was last heard from. */
 final class OpenSocket {
@@ -16,7 +15,7 @@ final class OpenSocket {
 
     final SocketLink link;
     final Connection connection;
-final Consumer<ByteBuffer> inbox;
+    final Consumer<ByteBuffer> inbox;
     private final long openedAtMillis;
     private volatile long heardAtMillis;
     private long pingedAtMillis;
@@ -24,7 +23,7 @@ final Consumer<ByteBuffer> inbox;
     private boolean wasClosing;
 
     OpenSocket(SocketLink link, Connection connection, Consumer<ByteBuffer> inbox, long nowMillis) {
-this.inbox = inbox;
+        this.inbox = inbox;
         this.link = link;
         this.connection = connection;
         this.openedAtMillis = nowMillis;

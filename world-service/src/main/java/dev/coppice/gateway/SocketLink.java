@@ -31,7 +31,7 @@ final class SocketLink implements Link {
     private record Close(int code, String reason) implements Write {}
 
     private final Session socket;
-private final @Nullable GameEndPoint endPoint;
+    private final @Nullable GameEndPoint endPoint;
     private final Writer writer = new Writer();
     private final ArrayDeque<Write> unsent = new ArrayDeque<>();
     private int unsentBytes;
@@ -41,11 +41,11 @@ private final @Nullable GameEndPoint endPoint;
     private long pingedAtNanos;
     private int pingMillis = -1;
     private boolean closing;
-private boolean writing;
+    private boolean writing;
 
     /** With an end point, a message that need not wait its turn goes straight to that. */
-SocketLink(Session socket, @Nullable GameEndPoint endPoint) {
-this.endPoint = endPoint;
+    SocketLink(Session socket, @Nullable GameEndPoint endPoint) {
+        this.endPoint = endPoint;
         this.socket = socket;
     }
 
@@ -64,7 +64,9 @@ this.endPoint = endPoint;
                 unsent.clear();
                 queueClose(Proto.CloseCode.CLOSE_CODE_TOO_SLOW, "the client is not reading its answers");
             } else {
-                GameEndPoint.Written written = endPoint == null || writing || !unsent.isEmpty() ? GameEndPoint.Written.NOTHING : endPoint.write(message);
+                GameEndPoint.Written written = endPoint == null || writing || !unsent.isEmpty()
+                        ? GameEndPoint.Written.NOTHING
+                        : endPoint.write(message);
                 if (written == GameEndPoint.Written.NOTHING) {
                     unsent.add(new Message(ByteBuffer.wrap(message)));
                     unsentBytes += message.length;
@@ -143,7 +145,7 @@ this.endPoint = endPoint;
 
     private synchronized @Nullable Write take() {
         Write write = unsent.poll();
-writing = write != null;
+        writing = write != null;
         if (write instanceof Message message) {
             unsentBytes -= message.bytes().remaining();
         }

@@ -62,7 +62,9 @@ final class AnswerMessages {
                 .setVersion(result.version());
         Optional.ofNullable(result.remaining()).ifPresent(answer::setRemaining);
         Optional.ofNullable(result.depthLeft()).ifPresent(answer::setDepthLeft);
-        int room = ANSWER_BYTES - HEAD_BYTES - MOST_BYTES_A_CHAR * answer.getMessage().length();
+        int room = ANSWER_BYTES
+                - HEAD_BYTES
+                - MOST_BYTES_A_CHAR * answer.getMessage().length();
         List<Reward> rewards = result.rewards();
         room = addWhileRoom(rewards, AnswerMessages::reward, answer::addRewards, room);
         addWhileRoom(result.targets(), AnswerMessages::target, answer::addTargets, room);

@@ -86,7 +86,8 @@ final class AnswerRings {
                     ring.expiredThrough = sender.getValue().getExpiredThrough();
                     ring.answeredAt = sender.getValue().getAnsweredAt();
                     answered = ring.answeredAt;
-                    hold(ring); });
+                    hold(ring);
+                });
     }
 
     /** The first answer to this request, which is worked out only if there is none. */
@@ -109,8 +110,10 @@ final class AnswerRings {
         ring.answeredAt = ++answered;
         ledger.records().put(ring.pieceOf(sequence), sequence, encoded);
         bytes += encoded.length + ANSWER_OVERHEAD_BYTES;
-        if (ring.heldAt < 0) { hold(ring); }
-while (ring.answers.size() > ringSize) {
+        if (ring.heldAt < 0) {
+            hold(ring);
+        }
+        while (ring.answers.size() > ringSize) {
             expireOldest(ring);
         }
         save(ring);
@@ -121,16 +124,20 @@ while (ring.answers.size() > ringSize) {
     private void trimAll() {
         while (bytes > Limits.REMEMBERED_ANSWER_BYTES) {
             Ring oldest = holding.iterator().next();
-            if (oldest.heldAt >= oldest.oldestAnsweredBy()) { expireOldest(oldest); save(oldest); }
-hold(oldest); }
+            if (oldest.heldAt >= oldest.oldestAnsweredBy()) {
+                expireOldest(oldest);
+                save(oldest);
+            }
+            hold(oldest);
+        }
         for (var oldest = rings.values().iterator(); rings.size() > Limits.REMEMBERED_SENDERS; oldest.remove()) {
             Ring ring = oldest.next();
             while (!ring.answers.isEmpty()) {
                 expireOldest(ring);
             }
             hold(ring);
-ring.unsaved = false;
-ledger.records().clear(PieceKey.of(Kind.KIND_SENDER, ring.name));
+            ring.unsaved = false;
+            ledger.records().clear(PieceKey.of(Kind.KIND_SENDER, ring.name));
         }
     }
 
@@ -140,7 +147,8 @@ ledger.records().clear(PieceKey.of(Kind.KIND_SENDER, ring.name));
         ring.expiredThrough = Math.max(ring.expiredThrough, oldest.getKey());
         bytes -= oldest.getValue().length + ANSWER_OVERHEAD_BYTES;
         ledger.records().delete(ring.pieceOf(oldest.getKey()), oldest.getKey());
-        answers.remove(); }
+        answers.remove();
+    }
 
     /** Puts a ring in its right place in {@code holding}, which for an empty one is none. */
     private void hold(Ring ring) {
@@ -164,7 +172,8 @@ ledger.records().clear(PieceKey.of(Kind.KIND_SENDER, ring.name));
         }
     }
 
-    private void write(Ring ring) { ledger.records()
+    private void write(Ring ring) {
+        ledger.records()
                 .put(
                         PieceKey.of(Kind.KIND_SENDER, ring.name),
                         Saved.Sender.newBuilder()

@@ -15,7 +15,9 @@ final class Cadence {
     /** Notes that the world took requests, and returns whether the next must wait. */
     boolean tookTurn(long nowMillis, int clients, long flushAtMillis) {
         int wait = Math.min(LONGEST_WAIT_MILLIS, clients / CLIENTS_PER_MILLI);
-        nextMillis = wait == 0 ? nowMillis : nowMillis + 1 + Math.floorMod(flushAtMillis - COMMIT_MILLIS - nowMillis - 1, wait);
+        nextMillis = wait == 0
+                ? nowMillis
+                : nowMillis + 1 + Math.floorMod(flushAtMillis - COMMIT_MILLIS - nowMillis - 1, wait);
         return wait > 0;
     }
 

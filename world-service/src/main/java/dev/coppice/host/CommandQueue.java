@@ -11,7 +11,7 @@ final class CommandQueue {
 
     private final ArrayDeque<Command> commands = new ArrayDeque<>();
     private long bytes;
-private int impatient;
+    private int impatient;
     private @Nullable String closedBecause;
 
     /** Returns why it was not added, or null. */
@@ -24,7 +24,7 @@ private int impatient;
         }
         bytes += command.bytes();
         impatient += command.canWait() ? 0 : 1;
-commands.add(command);
+        commands.add(command);
         return null;
     }
 
@@ -32,7 +32,7 @@ commands.add(command);
         Command command = commands.poll();
         bytes -= command == null ? 0 : command.bytes();
         impatient -= command == null || command.canWait() ? 0 : 1;
-return command;
+        return command;
     }
 
     synchronized boolean isEmpty() {

@@ -50,7 +50,9 @@ public final class Connection {
     }
 
     private boolean receive(ByteBuffer bytes, boolean mayBlock) {
-        if (ended) { return true; }
+        if (ended) {
+            return true;
+        }
         int size = bytes.remaining();
         try {
             var message = Proto.ClientMessage.parseFrom(bytes);
@@ -62,8 +64,10 @@ public final class Connection {
                     message.getRequestsCount(),
                     0,
                     Protocol.REQUESTS_PER_MESSAGE);
-            if (!mayBlock && (message.hasHello() || !message.getToken().isEmpty())) { return false; }
-// The gate is asked outside the lock, since it can wait for the game's keys.
+            if (!mayBlock && (message.hasHello() || !message.getToken().isEmpty())) {
+                return false;
+            }
+            // The gate is asked outside the lock, since it can wait for the game's keys.
             if (message.hasHello()) {
                 join(message, size, gate.admit(checked(message.getHello())));
             } else {
@@ -79,8 +83,9 @@ public final class Connection {
         } catch (BadInputException e) {
             close(Proto.CloseCode.CLOSE_CODE_MALFORMED, String.valueOf(e.getMessage()));
         } catch (RefusedException e) {
-            close(e.code(), String.valueOf(e.getMessage())); }
-return true;
+            close(e.code(), String.valueOf(e.getMessage()));
+        }
+        return true;
     }
 
     public synchronized boolean hasJoined() {

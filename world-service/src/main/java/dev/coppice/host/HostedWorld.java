@@ -243,7 +243,9 @@ public final class HostedWorld {
     }
 
     void submit(Command command) {
-        if (loop.submit(command)) { wake(); }
+        if (loop.submit(command)) {
+            wake();
+        }
     }
 
     void countHit(Outcome outcome) {

@@ -1,13 +1,12 @@
 package dev.coppice.host;
 
-import java.util.List;
-import java.util.ArrayList;
-
 import dev.coppice.storage.Pass;
 import dev.coppice.storage.Records;
 import dev.coppice.storage.Saved;
 import dev.coppice.world.Changes;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -19,7 +18,7 @@ final class Ledger {
     private final AtomicLong lastClientId;
     private final long sweepsOwedFromMillis;
     private final List<Runnable> lastWrites = new ArrayList<>();
-private long heldUntilMillis = -1;
+    private long heldUntilMillis = -1;
     private Records records = new Records();
     private Set<String> by = new LinkedHashSet<>();
     private boolean wanted;
@@ -63,8 +62,8 @@ private long heldUntilMillis = -1;
 
     Pass takeInto(long number, Saved.Head.Builder head, Changes changes) {
         lastWrites.forEach(Runnable::run);
-lastWrites.clear();
-if (heldUntilMillis < 0) {
+        lastWrites.clear();
+        if (heldUntilMillis < 0) {
             heldUntilMillis = head.getWorldMillis() + Awakening.HOLD_MILLIS;
         }
         // Another load before the hold is over must not lose the sweeps that it keeps waiting.

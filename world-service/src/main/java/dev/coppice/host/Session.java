@@ -45,7 +45,7 @@ final class Session {
     private Subscriber.@Nullable Arrival arrival;
 
     private final AnswerRings.Sender sender;
-private final Link link;
+    private final Link link;
     private final HostedWorld host;
     private final World world;
     private final WorldEvents events;
@@ -72,7 +72,7 @@ private final Link link;
                 .build();
         this.arrival = Hellos.arrival(id, hello, host);
         this.sender = new AnswerRings.Sender(hello.getSubject(), hello.getSenderId());
-this.link = link;
+        this.link = link;
         this.host = host;
         this.world = world;
         this.events = events;
@@ -227,7 +227,7 @@ this.link = link;
         if (request.getSequence() == 0 || hello.getSenderId() == 0) {
             return apply(request);
         }
-        
+
         int ringSize = server != null ? Limits.ANSWERS_PER_SERVER : Limits.ANSWERS_PER_PLAYER;
         Proto.Answer answer =
                 host.sessions().answers().once(sender, request.getSequence(), ringSize, () -> apply(request));

@@ -39,7 +39,7 @@ final class WorldLoop {
     private final LongSupplier systemMillis;
     private final CommandQueue queue = new CommandQueue();
     private final Cadence cadence = new Cadence();
-private final List<Command> unanswered = new ArrayList<>();
+    private final List<Command> unanswered = new ArrayList<>();
     private long worldMillisAhead;
     private long lastPassNumber;
     private long idleCommitAtMillis;
@@ -78,11 +78,12 @@ private final List<Command> unanswered = new ArrayList<>();
     }
 
     /** Returns whether the loop must be woken. */
-boolean submit(Command command) {
+    boolean submit(Command command) {
         RuntimeException refusal = queue.offer(command);
         if (refusal != null) {
-            command.refuse(refusal); }
-return !hasTurnComing || queue.isPressing();
+            command.refuse(refusal);
+        }
+        return !hasTurnComing || queue.isPressing();
     }
 
     boolean isFailing() {
@@ -104,7 +105,13 @@ return !hasTurnComing || queue.isPressing();
     /** Runs one pass, and returns the time on the steady clock by which the next is needed. */
     long pass() {
         long startedNanos = System.nanoTime();
-        if (committer.isIdle() && (!hasTurnComing || steadyMillis.getAsLong() >= cadence.nextMillis() || queue.isPressing() || !unanswered.isEmpty())) { apply(); }
+        if (committer.isIdle()
+                && (!hasTurnComing
+                        || steadyMillis.getAsLong() >= cadence.nextMillis()
+                        || queue.isPressing()
+                        || !unanswered.isEmpty())) {
+            apply();
+        }
         Pass committed = committer.poll();
         if (committed != null) {
             events.respawned(committed.changes().respawns());
@@ -117,7 +124,7 @@ return !hasTurnComing || queue.isPressing();
             summary = summary.withClients(replicator.subscribers().size());
         }
         if (committer.isFailing()) {
-hasTurnComing = false;
+            hasTurnComing = false;
             refuseQueued(() -> new UnavailableException("the world cannot commit changes now"));
         }
         replicator.flush(steadyMillis.getAsLong());
@@ -154,7 +161,7 @@ hasTurnComing = false;
     private void apply() {
         long startedAtMillis = steadyMillis.getAsLong();
         hasTurnComing = false;
-world.clock().advanceTo(startedAtMillis + worldMillisAhead, TIMERS_PER_PASS);
+        world.clock().advanceTo(startedAtMillis + worldMillisAhead, TIMERS_PER_PASS);
         for (int bytes = 0; bytes < COMMAND_BYTES_PER_PASS && world.uncommittedChanges() < CHANGES_PER_PASS; ) {
             Command command = queue.poll();
             if (command == null) {

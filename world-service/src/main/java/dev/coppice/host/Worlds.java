@@ -38,7 +38,7 @@ public final class Worlds implements AutoCloseable {
     private final ExecutorService commits = Executors.newFixedThreadPool(COMMIT_THREADS, threads("commit-"));
 
     private final boolean discardsCommits;
- private volatile boolean loading = true;
+    private volatile boolean loading = true;
     private boolean closed;
 
     public Worlds() {
@@ -199,7 +199,7 @@ public final class Worlds implements AutoCloseable {
         return work -> new Thread(work, prefix + count.incrementAndGet());
     }
 
-private static long millisSinceStart() {
+    private static long millisSinceStart() {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - STARTED_NANOS);
     }
 }

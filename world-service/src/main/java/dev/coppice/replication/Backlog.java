@@ -101,7 +101,12 @@ final class Backlog {
 
     /** When the longest wait began, or {@link Long#MAX_VALUE}. */
     long oldestMillis() {
-        return byShard.isEmpty() ? Long.MAX_VALUE : byShard.values().stream().mapToLong(lag -> lag.sinceMillis).min().orElse(Long.MAX_VALUE);
+        return byShard.isEmpty()
+                ? Long.MAX_VALUE
+                : byShard.values().stream()
+                        .mapToLong(lag -> lag.sinceMillis)
+                        .min()
+                        .orElse(Long.MAX_VALUE);
     }
 
     /** Where the client's player is. */
@@ -183,8 +188,8 @@ final class Backlog {
         if (leaving.isEmpty()) {
             lastWholeThrough = version;
             if (!byShard.isEmpty()) {
-byShard.forEachInt((id, lag) -> lastWholeThrough = Math.min(lastWholeThrough, lag.wholeThrough));
-}
+                byShard.forEachInt((id, lag) -> lastWholeThrough = Math.min(lastWholeThrough, lag.wholeThrough));
+            }
         }
         return lastWholeThrough;
     }

@@ -1,11 +1,11 @@
 package dev.coppice.replication;
 
-import com.google.protobuf.WireFormat;
 import com.google.protobuf.CodedOutputStream;
-import java.util.List;
+import com.google.protobuf.WireFormat;
+import dev.coppice.protocol.Proto;
 import java.io.IOException;
 import java.util.ArrayList;
-import dev.coppice.protocol.Proto;
+import java.util.List;
 
 /** Joins shared updates into batches, for one client after another, and counts what a flush has sent. */
 final class BatchWriter {

@@ -1,10 +1,10 @@
 package dev.coppice.replication;
 
-import org.jspecify.annotations.Nullable;
-import org.agrona.collections.Int2ObjectHashMap;
-import java.util.Optional;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has changed since the last flush. Most clients were up to date then, and have room for all of it that they see,
@@ -44,7 +44,8 @@ final class Bulletin {
         if (everything == null) {
             gather();
             everything = changed.stream().allMatch(shard -> updateOf(shard).next == null)
-                    ? Optional.of(Update.joining(changed.stream().map(this::updateOf).toList()))
+                    ? Optional.of(
+                            Update.joining(changed.stream().map(this::updateOf).toList()))
                     : Optional.empty();
         }
         return everything.isPresent() && add(everything.get(), batch, room);

@@ -14,7 +14,9 @@ record Flush(
         List<Keyframes.Burst> quiet,
         NetworkSettings settings,
         Layout layout,
-        SharedUpdates updates, Bulletin bulletin, BatchWriter batch,
+        SharedUpdates updates,
+        Bulletin bulletin,
+        BatchWriter batch,
         Cooldowns cooldowns,
         DesyncHistory desyncs,
         Traffic traffic) {}

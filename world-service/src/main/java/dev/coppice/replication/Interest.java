@@ -1,14 +1,12 @@
 package dev.coppice.replication;
 
-import java.util.function.Consumer;
-import java.util.ArrayList;
-
 import dev.coppice.world.space.Circle;
 import dev.coppice.world.space.Vec3;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.collections.IntHashSet;

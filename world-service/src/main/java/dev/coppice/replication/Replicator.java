@@ -191,7 +191,11 @@ public final class Replicator {
                 Math.min(changedSinceMillis, nowMillis),
                 quiet,
                 settings,
-                layout, updates, new Bulletin(shards, flushedVersion, updates, settings.itemsPerShardPerFlush()), new BatchWriter(), cooldowns,
+                layout,
+                updates,
+                new Bulletin(shards, flushedVersion, updates, settings.itemsPerShardPerFlush()),
+                new BatchWriter(),
+                cooldowns,
                 desyncs,
                 traffic);
         anyBehind = false;
@@ -201,7 +205,7 @@ public final class Replicator {
             noted = Math.min(noted, subscriber.notedThrough());
         }
         flush.batch().report(traffic);
-shards.forgetVanished(noted);
+        shards.forgetVanished(noted);
         flushedVersion = shards.version();
         changedSinceMillis = Long.MAX_VALUE;
         if (!anyBehind) {

@@ -1,8 +1,5 @@
 package dev.coppice.replication;
 
-import dev.coppice.world.wall.Wall;
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
@@ -11,6 +8,7 @@ import dev.coppice.protocol.Hashes;
 import dev.coppice.protocol.InstanceCodec;
 import dev.coppice.protocol.Proto;
 import dev.coppice.world.space.Box;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

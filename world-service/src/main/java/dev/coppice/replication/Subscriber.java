@@ -43,7 +43,7 @@ public final class Subscriber {
     private final Backlog backlog = new Backlog();
     private final Interest interest;
     private final Healing healing;
-    
+
     private final Rate items = new Rate();
     /** Shards that an admin wants resent. */
     private final Set<Integer> toResend = new LinkedHashSet<>();
@@ -54,7 +54,7 @@ public final class Subscriber {
     private int layoutBytesLeft;
     private long blockedSinceMillis = Long.MAX_VALUE;
     private long hashSentAtMillis;
-private long lastBatchNumber;
+    private long lastBatchNumber;
     private boolean caughtUp;
     private boolean saturated;
 
@@ -310,7 +310,7 @@ private long lastBatchNumber;
             return false;
         }
         flush.batch().add(update);
-        
+
         return true;
     }
 

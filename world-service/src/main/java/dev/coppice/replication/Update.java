@@ -1,9 +1,8 @@
 package dev.coppice.replication;
 
-import java.util.List;
-import java.io.ByteArrayOutputStream;
-
 import dev.coppice.protocol.Proto;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One shard's part of a batch, encoded once for every client at the same cursor. */
@@ -38,7 +37,9 @@ final class Update {
     static Update joining(List<Update> updates) {
         var bytes = new ByteArrayOutputStream();
         updates.forEach(update -> bytes.writeBytes(update.bytes));
-        return new Update(bytes.toByteArray(), updates.stream().mapToInt(update -> update.items).sum());
+        return new Update(
+                bytes.toByteArray(),
+                updates.stream().mapToInt(update -> update.items).sum());
     }
 
     static Update leaving(int shard) {

@@ -1,16 +1,14 @@
 package dev.coppice.replication;
 
-import dev.coppice.world.limit.BadInputException;
-
 import dev.coppice.protocol.Proto;
 import dev.coppice.protocol.Protocol;
+import dev.coppice.world.limit.BadInputException;
 import dev.coppice.world.limit.Limits;
 import dev.coppice.world.limit.Require;
 import dev.coppice.world.space.Circle;
 import dev.coppice.world.space.Vec3;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,7 +1,5 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.Saved;
-
 import dev.coppice.storage.Saved.Kind;
 import dev.coppice.world.Changes;
 import dev.coppice.world.resource.ConditionChange;
@@ -45,7 +43,7 @@ final class ChangeRecords {
                 .setZ((float) at.z())
                 .clearKey();
         String key = placements.key(index);
-return (key == null ? record : record.setKey(key)).build().toByteArray();
+        return (key == null ? record : record.setKey(key)).build().toByteArray();
     }
 
     static InstanceChange instance(Stand stand, int index, Saved.Instance record) {

@@ -1,8 +1,5 @@
 package dev.coppice.storage;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.coppice.world.limit.BadInputException;
@@ -12,8 +9,10 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,7 @@ public final class Database implements Closeable {
 
     private final HikariDataSource pool;
     private final Map<Connection, Statements> statements = new ConcurrentHashMap<>();
-private final boolean embedded;
+    private final boolean embedded;
     private final String label;
     /** SQLite has one writer at a time. Waiting here is fair, and its own waiting is not. */
     private final ReentrantLock writer = new ReentrantLock(true);
@@ -124,7 +123,9 @@ private final boolean embedded;
             } catch (SQLException e) {
                 // SQLite rolls back by itself on a full disk, unknown to its driver, which would then stop using
                 // transactions.
-                pool.evictConnection(connection); throw e; } catch (IOException | RuntimeException | Error e) {
+                pool.evictConnection(connection);
+                throw e;
+            } catch (IOException | RuntimeException | Error e) {
                 rollBack(connection);
                 throw e;
             }
@@ -199,7 +200,7 @@ private final boolean embedded;
         config.addDataSourceProperty("journal_mode", "WAL");
         config.addDataSourceProperty("synchronous", "FULL");
         config.addDataSourceProperty("busy_timeout", "5000");
-config.addDataSourceProperty("jdbc.get_generated_keys", "false");
+        config.addDataSourceProperty("jdbc.get_generated_keys", "false");
         config.addDataSourceProperty("journal_size_limit", Integer.toString(2 * Limits.CHECKPOINT_BYTES));
         return config;
     }

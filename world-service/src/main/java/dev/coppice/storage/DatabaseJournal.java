@@ -1,7 +1,5 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.Saved;
-
 import dev.coppice.world.limit.Limits;
 import java.io.IOException;
 import java.util.Iterator;
@@ -96,7 +94,8 @@ public final class DatabaseJournal implements Journal {
         for (long done = row.checkpointPass(); done < row.lastPass(); ) {
             long after = done;
             var changes = new Records();
-            long through = readOwn(sql -> new StateTables(sql, world).replay(after, 2L * Limits.CHECKPOINT_BYTES, changes));
+            long through =
+                    readOwn(sql -> new StateTables(sql, world).replay(after, 2L * Limits.CHECKPOINT_BYTES, changes));
             Iterator<PieceKey> keys = List.copyOf(changes.keys()).iterator();
             while (keys.hasNext()) {
                 // Commits wait only for the writing. Whoever else could write a piece would first raise the fence.
@@ -148,7 +147,9 @@ public final class DatabaseJournal implements Journal {
 
     private <T> T readOwn(Database.Work<T> work) throws IOException {
         return database.read(sql -> {
-            if (WorldRow.find(sql, world).filter(now -> now.fence() == claimed.fence()).isEmpty()) {
+            if (WorldRow.find(sql, world)
+                    .filter(now -> now.fence() == claimed.fence())
+                    .isEmpty()) {
                 throw new FencedException(world);
             }
             return work.run(sql);

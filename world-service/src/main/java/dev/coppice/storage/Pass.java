@@ -1,9 +1,7 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.Saved;
-import java.util.List;
-
 import dev.coppice.world.Changes;
+import java.util.List;
 import java.util.Set;
 
 /**

@@ -1,6 +1,5 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.Saved;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;

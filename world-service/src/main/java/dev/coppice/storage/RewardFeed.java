@@ -1,7 +1,5 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.Saved;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.coppice.world.hit.Reward;
@@ -137,7 +135,13 @@ public final class RewardFeed {
         }
     }
 
-    void announce(String world) { for (Waiter waiter : waiters) { if (waiter.world().equals(world)) { waiter.more().complete(null); } } }
+    void announce(String world) {
+        for (Waiter waiter : waiters) {
+            if (waiter.world().equals(world)) {
+                waiter.more().complete(null);
+            }
+        }
+    }
 
     static long numberOf(String cursor) {
         if (!CURSOR.matcher(cursor).matches()) {

@@ -1,7 +1,6 @@
 package dev.coppice.storage;
 
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -27,27 +26,45 @@ final class Sql {
 
     private final Statements statements;
 
-Sql(Statements statements) { this.statements = statements; }
+    Sql(Statements statements) {
+        this.statements = statements;
+    }
 
     /** Returns how many rows it changed. */
     int update(String sql, @Nullable Object... values) throws SQLException {
-        return statements.use(sql, statement -> { bind(statement, values); return statement.executeUpdate(); });
+        return statements.use(sql, statement -> {
+            bind(statement, values);
+            return statement.executeUpdate();
+        });
     }
 
     void updateEach(String sql, List<Object[]> rows) throws SQLException {
         if (rows.isEmpty()) {
             return;
         }
-        statements.use(sql, statement -> { for (Object[] values : rows) { bind(statement, values); statement.addBatch(); } int[] changed = statement.executeBatch(); statement.clearBatch(); return changed; });
+        statements.use(sql, statement -> {
+            for (Object[] values : rows) {
+                bind(statement, values);
+                statement.addBatch();
+            }
+            int[] changed = statement.executeBatch();
+            statement.clearBatch();
+            return changed;
+        });
     }
 
     void visit(Visitor visitor, String sql, Object... values) throws SQLException, IOException {
-        statements.use(sql, statement -> { statement.setFetchSize(FETCH_ROWS);
+        statements.use(sql, statement -> {
+            statement.setFetchSize(FETCH_ROWS);
             bind(statement, values);
             try (ResultSet rows = statement.executeQuery()) {
                 boolean goOn = true;
                 while (goOn && rows.next()) {
-                    goOn = visitor.visit(rows); } return goOn; } });
+                    goOn = visitor.visit(rows);
+                }
+                return goOn;
+            }
+        });
     }
 
     <T> List<T> list(Row<T> reader, String sql, Object... values) throws SQLException, IOException {

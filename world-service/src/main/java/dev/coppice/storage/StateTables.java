@@ -1,14 +1,12 @@
 package dev.coppice.storage;
 
-import dev.coppice.storage.Saved;
-import org.jspecify.annotations.Nullable;
-
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one world's checkpoint and journal, within a transaction. */
 final class StateTables {
@@ -16,9 +14,10 @@ final class StateTables {
     private static final String THE_PIECE =
             " FROM coppice_pieces WHERE world = ? AND kind = ? AND name = ? AND part = ?";
 
-    private static final String INSERT_PIECE = "INSERT INTO coppice_pieces (world, kind, name, part, record) VALUES (?, ?, ?, ?, ?)";
+    private static final String INSERT_PIECE =
+            "INSERT INTO coppice_pieces (world, kind, name, part, record) VALUES (?, ?, ?, ?, ?)";
 
-private final Sql sql;
+    private final Sql sql;
     private final String world;
 
     StateTables(Sql sql, String world) {
@@ -116,8 +115,11 @@ private final Sql sql;
     /** Nothing may have written a piece since they were folded. */
     int write(Folded pieces) throws SQLException {
         sql.updateEach("DELETE" + THE_PIECE, pieces.emptied());
-        sql.updateEach(INSERT_PIECE + " ON CONFLICT (world, kind, name, part) DO UPDATE SET record = excluded.record", pieces.written());
-        return sql.update("UPDATE coppice_worlds SET pieces_sum = pieces_sum + ? WHERE name = ?", pieces.sumChange(), world);
+        sql.updateEach(
+                INSERT_PIECE + " ON CONFLICT (world, kind, name, part) DO UPDATE SET record = excluded.record",
+                pieces.written());
+        return sql.update(
+                "UPDATE coppice_worlds SET pieces_sum = pieces_sum + ? WHERE name = ?", pieces.sumChange(), world);
     }
 
     /** Drops the passes that the checkpoint now holds. */

@@ -1,11 +1,11 @@
 package dev.coppice.storage;
 
-import java.util.HashMap;
-import java.sql.PreparedStatement;
-import java.util.Map;
-import java.sql.SQLException;
-
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+
 /**
  * One connection's prepared statements, kept between transactions, since SQLite takes longer to prepare a small one
  * than to run it. There are only as many as the code has queries. Whoever has the connection may call it.

@@ -1,7 +1,9 @@
 package dev.coppice.security;
 
+import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
@@ -19,14 +21,17 @@ import com.sun.net.httpserver.HttpServer;
 import dev.coppice.protocol.Proto;
 import dev.coppice.testkit.RunningService;
 import dev.coppice.testkit.running.Dell;
+import dev.coppice.testkit.running.RawSocket;
 import dev.coppice.testkit.running.Token;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,6 +43,7 @@ class GameKeysTest {
     private final AtomicInteger fetches = new AtomicInteger();
     private volatile List<JWK> published = List.of();
     private volatile boolean down;
+    private volatile CompletableFuture<Void> answering = CompletableFuture.completedFuture(null);
     private HttpServer backend;
     private ECKey key;
 
@@ -51,6 +57,7 @@ class GameKeysTest {
         backend = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         backend.createContext("/keys", exchange -> {
             fetches.incrementAndGet();
+            answering.join();
             byte[] body = new JWKSet(published).toString().getBytes(StandardCharsets.UTF_8);
             exchange.sendResponseHeaders(down ? 500 : 200, body.length);
             exchange.getResponseBody().write(body);
@@ -93,6 +100,54 @@ class GameKeysTest {
         } finally {
             service.stop();
         }
+    }
+
+    @Test
+    void aSocketThatWaitsForAKeyKeepsItsOrderAndHoldsUpNoOther() throws Exception {
+        var service = RunningService.withTokens(
+                "--coppice.tokens.jwks-url=" + url(),
+                "--coppice.data-dir=" + dataDir,
+                "--server.jetty.threads.selectors=1");
+        try {
+            var dell = service.host(Dell.YAML);
+            RawSocket early = service.openSocket()
+                    .send(dell.hello().setToken(signed(Token.of("player", "ann"), key)))
+                    .catchUp();
+            ECKey next = newKey("second");
+            published = List.of(key, next);
+            answering = new CompletableFuture<>();
+            int fetched = fetches.get();
+
+            RawSocket late = service.openSocket();
+            var hello = Proto.ClientMessage.newBuilder()
+                    .setHello(dell.hello().setToken(signed(Token.of("player", "bob"), next)));
+            late.sendTogether(List.of(hello.build(), request(1)));
+            await().pollDelay(Duration.ZERO).pollInterval(ofMillis(5)).until(() -> fetches.get() > fetched);
+            late.send(request(2));
+            early.send(request(1)).readUntil(frame -> !sequencesIn(frame).isEmpty());
+            answering.complete(null);
+
+            assertThat(late.readUntil(frame -> sequencesIn(frame).contains(2L)).stream()
+                            .flatMap(frame -> sequencesIn(frame).stream()))
+                    .containsExactly(1L, 2L);
+        } finally {
+            answering.complete(null);
+            service.stop();
+        }
+    }
+
+    private static Proto.ClientMessage request(long sequence) {
+        return Proto.ClientMessage.newBuilder()
+                .addRequests(Proto.Request.newBuilder().setSequence(sequence).setWatchBlockingChecks(false))
+                .build();
+    }
+
+    private static List<Long> sequencesIn(RawSocket.Received frame) {
+        return frame.opcode() == RawSocket.BINARY
+                ? frame.message().getAnswersList().stream()
+                        .map(Proto.Answer::getSequence)
+                        .toList()
+                : List.of();
     }
 
     @Test

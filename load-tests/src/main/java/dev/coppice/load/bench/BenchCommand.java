@@ -1,22 +1,23 @@
 package dev.coppice.load.bench;
 
-import java.util.EnumSet;
-import java.nio.file.Files;
-import tools.jackson.databind.json.JsonMapper;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
-import picocli.CommandLine;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Consumer;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashSet;
-import java.util.stream.Stream;
+import java.util.List;
 import java.util.Locale;
-import static java.util.Objects.requireNonNullElse;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import tools.jackson.databind.json.JsonMapper;
 
 @CommandLine.Command(
         name = "bench",
@@ -25,9 +26,13 @@ import static java.util.Objects.requireNonNullElse;
 public final class BenchCommand implements Callable<Integer> {
     private static final int MOST_ROUNDS = 100;
 
-    @CommandLine.Spec private CommandLine.Model.CommandSpec spec;
+    @CommandLine.Spec
+    private CommandLine.Model.CommandSpec spec;
 
-    @CommandLine.Parameters(paramLabel = "NAME", converter = Named.class, description = "${COMPLETION-CANDIDATES}. Default: all but soak.")
+    @CommandLine.Parameters(
+            paramLabel = "NAME",
+            converter = Named.class,
+            description = "${COMPLETION-CANDIDATES}. Default: all but soak.")
     private List<Benchmark> chosen = new ArrayList<>();
 
     @CommandLine.Option(names = "--quick", description = "One round with hardly any warm-up, in under five minutes.")
@@ -36,19 +41,31 @@ public final class BenchCommand implements Callable<Integer> {
     @CommandLine.Option(names = "--json", description = "Print the figures as JSON.")
     private boolean json;
 
-    @CommandLine.Option(names = "--rounds", paramLabel = "N", description = "How often each side is measured. Default 3.")
+    @CommandLine.Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "How often each side is measured. Default 3.")
     private @Nullable Integer rounds;
 
-    @CommandLine.Option(names = "--service-jar", paramLabel = "JAR", description = "Default: coppice.jar, beside this jar or where the build puts it.")
+    @CommandLine.Option(
+            names = "--service-jar",
+            paramLabel = "JAR",
+            description = "Default: coppice.jar, beside this jar or where the build puts it.")
     private @Nullable Path serviceJar;
 
-    @CommandLine.Option(names = "--java-option", paramLabel = "OPTION", description = "For Coppice's JVM and the broadcaster's. Can be repeated.")
+    @CommandLine.Option(
+            names = "--java-option",
+            paramLabel = "OPTION",
+            description = "For Coppice's JVM and the broadcaster's. Can be repeated.")
     private List<String> javaOptions = new ArrayList<>();
 
     @CommandLine.Option(names = "--node", paramLabel = "PROGRAM", description = "Node.js 22.18 or later, for Colyseus.")
     private @Nullable String node;
 
-    @CommandLine.Option(names = "--work-dir", paramLabel = "DIR", description = "On the disk to measure. Default: the system's temporary folder.")
+    @CommandLine.Option(
+            names = "--work-dir",
+            paramLabel = "DIR",
+            description = "On the disk to measure. Default: the system's temporary folder.")
     private Path workDir = Path.of(System.getProperty("java.io.tmpdir"));
 
     static final class Named implements CommandLine.ITypeConverter<Benchmark> {
@@ -57,7 +74,8 @@ public final class BenchCommand implements Callable<Integer> {
             return Stream.of(Benchmark.values())
                     .filter(benchmark -> benchmark.toString().equals(name))
                     .findAny()
-                    .orElseThrow(() -> new CommandLine.TypeConversionException("'" + name + "' is none of " + List.of(Benchmark.values())));
+                    .orElseThrow(() -> new CommandLine.TypeConversionException(
+                            "'" + name + "' is none of " + List.of(Benchmark.values())));
         }
     }
 
@@ -69,21 +87,24 @@ public final class BenchCommand implements Callable<Integer> {
         if (!Files.isDirectory(workDir) || !Files.isWritable(workDir)) {
             throw usage("--work-dir must be a folder that can be written to, and " + workDir + " is not.");
         }
-        Effort effort = quick ? Effort.quick(requireNonNullElse(rounds, 1)) : Effort.full(requireNonNullElse(rounds, 3));
+        Effort effort =
+                quick ? Effort.quick(requireNonNullElse(rounds, 1)) : Effort.full(requireNonNullElse(rounds, 3));
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
         long startNanos = System.nanoTime();
-        Consumer<String> progress = line -> err.printf(Locale.ROOT, "%5d s  %s%n", TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos), line);
+        Consumer<String> progress = line -> err.printf(
+                Locale.ROOT, "%5d s  %s%n", TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startNanos), line);
         var figures = new ArrayList<Figure>();
         int failures = 0;
         try (var lab = new Lab(effort, findServiceJar(), javaOptions, node, workDir, progress)) {
-            for (Benchmark benchmark : chosen.isEmpty() ? EnumSet.complementOf(EnumSet.of(Benchmark.SOAK)) : new LinkedHashSet<>(chosen)) {
+            for (Benchmark benchmark :
+                    chosen.isEmpty() ? EnumSet.complementOf(EnumSet.of(Benchmark.SOAK)) : new LinkedHashSet<>(chosen)) {
                 try {
                     figures.addAll(benchmark.run(lab));
                 } catch (IOException e) {
                     err.println(benchmark + " failed: " + e.getMessage());
                     lab.stopService();
-failures++;
+                    failures++;
                 }
             }
         }
@@ -93,7 +114,8 @@ failures++;
             figures.forEach(figure -> out.println(figure.text()));
         }
         if (quick) {
-            err.println("A quick run measures while the JVM is still compiling, so its CPU and lag figures are too high.");
+            err.println(
+                    "A quick run measures while the JVM is still compiling, so its CPU and lag figures are too high.");
         }
         return failures == 0 ? 0 : 1;
     }
@@ -101,7 +123,11 @@ failures++;
     private Path findServiceJar() {
         List<Path> places = serviceJar != null
                 ? List.of(serviceJar)
-                : List.of(Lab.ownJar().resolveSibling("coppice.jar"), Lab.ownJar().resolveSibling("../../world-service/target/coppice.jar").normalize());
+                : List.of(
+                        Lab.ownJar().resolveSibling("coppice.jar"),
+                        Lab.ownJar()
+                                .resolveSibling("../../world-service/target/coppice.jar")
+                                .normalize());
         return places.stream()
                 .filter(Files::isRegularFile)
                 .findFirst()

@@ -1,8 +1,8 @@
 package dev.coppice.load.bench;
 
 import java.io.IOException;
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
 
 /** Every benchmark, by the name that the command line takes. */
 enum Benchmark {

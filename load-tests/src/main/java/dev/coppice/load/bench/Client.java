@@ -1,17 +1,18 @@
 package dev.coppice.load.bench;
 
-import java.io.IOException;
-import io.netty.channel.Channel;
-import io.netty.channel.SimpleChannelInboundHandler;
-import org.jspecify.annotations.Nullable;
-import io.netty.handler.codec.http.websocketx.WebSocketFrame;
-import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
-import io.netty.channel.ChannelHandler;
-import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandlerContext;
 import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
+import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** One socket of a {@link Generator}, whose thread alone may call it. A subclass speaks one server's protocol. */
 class Client extends SimpleChannelInboundHandler<WebSocketFrame> {
@@ -120,6 +121,9 @@ class Client extends SimpleChannelInboundHandler<WebSocketFrame> {
 
     @Override
     protected final void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) throws IOException {
+        if (closed) {
+            return;
+        }
         messages++;
         messageBytes += frame.content().readableBytes();
         receive(frame.content());

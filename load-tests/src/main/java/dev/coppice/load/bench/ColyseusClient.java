@@ -1,12 +1,12 @@
 package dev.coppice.load.bench;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A client of the room in load-tests/peer. Without a witness it decodes nothing, like a {@link SkimmingClient}. */
 final class ColyseusClient extends Client {
@@ -49,7 +49,9 @@ final class ColyseusClient extends Client {
                     answered(message.readBoolean(), "no");
                 }
             }
-            default -> throw new IOException("Colyseus sent a message of kind " + kind + ": " + message.toString(StandardCharsets.UTF_8));
+            default ->
+                throw new IOException(
+                        "Colyseus sent a message of kind " + kind + ": " + message.toString(StandardCharsets.UTF_8));
         }
     }
 
@@ -75,7 +77,9 @@ final class ColyseusClient extends Client {
     /** Makes one patch. */
     void setCells(List<Siege.Cell> cells) {
         ByteBuf message = message(SET_CELLS);
-        cells.forEach(cell -> message.writeShortLE(cell.wall()).writeShortLE(cell.index()).writeBytes(cell.erosion().toByteArray()));
+        cells.forEach(cell -> message.writeShortLE(cell.wall())
+                .writeShortLE(cell.index())
+                .writeBytes(cell.erosion().toByteArray()));
         hitsSent++;
         send(message);
     }

@@ -1,8 +1,9 @@
 package dev.coppice.load.bench;
 
+import static java.time.Duration.ofMillis;
+
 import java.io.IOException;
 import java.util.Locale;
-import static java.time.Duration.ofMillis;
 
 /** Adds players, who walk and chop, until their hits take too long to reach the others. */
 final class CrowdSize {
@@ -20,19 +21,25 @@ final class CrowdSize {
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
         for (int round = 0; round < lab.effort.rounds(); round++) {
-            try (var world = lab.hostForest()) { grow(lab, world, "Coppice", findings);
+            try (var world = lab.hostForest()) {
+                grow(lab, world, "Coppice", findings);
             }
-            
-try (var peer = Peer.fastest(lab, true)) {
+
+            try (var peer = Peer.fastest(lab, true)) {
                 grow(lab, peer, "Colyseus", findings);
             }
         }
         findings.figure("players at a p99 of 200 ms", "clients", "Coppice, clients")
-                .also("Coppice, % of a core", "Coppice, generator's % of a core", "Colyseus, % of a core", "Colyseus, generator's % of a core")
+                .also(
+                        "Coppice, % of a core",
+                        "Coppice, generator's % of a core",
+                        "Colyseus, % of a core",
+                        "Colyseus, generator's % of a core")
                 .atLeast(1.5, "Colyseus", "Colyseus, clients");
     }
 
-    private static void grow(Lab lab, Server server, String side, Findings findings) throws IOException, InterruptedException {
+    private static void grow(Lab lab, Server server, String side, Findings findings)
+            throws IOException, InterruptedException {
         boolean quick = lab.effort.quick();
         int held = 0;
         var atMost = new Play.Window(0, 0, 0, 0);
@@ -44,7 +51,14 @@ try (var peer = Peer.fastest(lab, true)) {
                     Play.Window window = measure(play, quick);
                     // One bad window can be the joins that went before it.
                     window = window.p99Millis() > P99_MILLIS ? measure(play, quick) : window;
-                    lab.say(String.format(Locale.ROOT, "crowd: %s, %,d clients: p99 %.0f ms, %.0f%% of a core, generator %.0f%%", side, play.clients(), window.p99Millis(), window.cpu(), window.generatorCpu()));
+                    lab.say(String.format(
+                            Locale.ROOT,
+                            "crowd: %s, %,d clients: p99 %.0f ms, %.0f%% of a core, generator %.0f%%",
+                            side,
+                            play.clients(),
+                            window.p99Millis(),
+                            window.cpu(),
+                            window.generatorCpu()));
                     if (window.p99Millis() > P99_MILLIS) {
                         break;
                     }
@@ -54,7 +68,8 @@ try (var peer = Peer.fastest(lab, true)) {
                         break;
                     }
                     double growth = quick ? 0.6 : window.p99Millis() < EASY_P99_MILLIS ? 0.3 : 0.1;
-                    play.addWalkers(Math.min((int) (held * growth), MOST_CLIENTS - held), lab.forest(), VIEW_METRES, true);
+                    play.addWalkers(
+                            Math.min((int) (held * growth), MOST_CLIENTS - held), lab.forest(), VIEW_METRES, true);
                 }
             } catch (IOException overwhelmed) {
                 lab.say("crowd: " + side + " gave way at " + play.clients() + " clients: " + overwhelmed.getMessage());

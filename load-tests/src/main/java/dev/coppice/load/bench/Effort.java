@@ -1,7 +1,8 @@
 package dev.coppice.load.bench;
 
-import java.time.Duration;
 import static java.time.Duration.ofSeconds;
+
+import java.time.Duration;
 
 /**
  * How long the benchmarks take. The workloads are the same either way.

@@ -1,11 +1,11 @@
 package dev.coppice.load.bench;
 
-import java.time.Duration;
 import static java.time.Duration.ofSeconds;
 
 import java.io.IOException;
-import java.util.stream.Stream;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The CPU that it takes to keep 1,000 clients up to date: Coppice, then Colyseus, then the floor, in each round. */
 final class FanOut {
@@ -20,7 +20,11 @@ final class FanOut {
     private static final String FLOOR = "the floor, " + CPU;
     private static final String ABOVE = " above the floor";
     private static final String[] DETAILS = {
-        "Coppice, p99 lag in ms", "Colyseus, p99 lag in ms", "Coppice, bytes a message", "Colyseus, bytes a message", "Coppice, generator's " + CPU
+        "Coppice, p99 lag in ms",
+        "Colyseus, p99 lag in ms",
+        "Coppice, bytes a message",
+        "Colyseus, bytes a message",
+        "Coppice, generator's " + CPU
     };
 
     private FanOut() {}
@@ -37,11 +41,13 @@ final class FanOut {
         findings.figure("CPU", CPU, COPPICE).also(DETAILS).atMost(0.75, "Colyseus", PEER);
     }
 
-    private static void compare(Lab lab, Findings findings, boolean views, int hitsPerSecond) throws IOException, InterruptedException {
+    private static void compare(Lab lab, Findings findings, boolean views, int hitsPerSecond)
+            throws IOException, InterruptedException {
         try (var world = lab.hostForest();
                 var ours = new Play(world, WorldFiles.FOREST_TREES)) {
-            int frameBytes = (int) Math.round(warmUp(lab, ours, views, hitsPerSecond).messageBytes());
-                        var broadcaster = new ProcessBuilder(lab.java(Lab.ownJar(), "floor", Integer.toString(frameBytes)));
+            int frameBytes =
+                    (int) Math.round(warmUp(lab, ours, views, hitsPerSecond).messageBytes());
+            var broadcaster = new ProcessBuilder(lab.java(Lab.ownJar(), "floor", Integer.toString(frameBytes)));
             try (var peer = Peer.fastest(lab, views);
                     var theirs = new Play(peer, WorldFiles.FOREST_TREES);
                     var floor = new ServerProcess(broadcaster, lab.newFolder().resolve("log"))) {
@@ -49,7 +55,8 @@ final class FanOut {
                 for (int round = 0; round < lab.effort.rounds(); round++) {
                     double coppice = note("Coppice", ours.takeTurn(lab.effort.window()), findings);
                     double colyseus = note("Colyseus", theirs.takeTurn(lab.effort.window()), findings);
-                    double least = listenTo(floor, round == 0 ? lab.effort.warmUp().dividedBy(2) : ofSeconds(3), lab.effort.window());
+                    double least = listenTo(
+                            floor, round == 0 ? lab.effort.warmUp().dividedBy(2) : ofSeconds(3), lab.effort.window());
                     findings.note(FLOOR, least);
                     findings.note(COPPICE + ABOVE, coppice - least);
                     findings.note(PEER + ABOVE, colyseus - least);
@@ -60,7 +67,8 @@ final class FanOut {
         }
     }
 
-    private static Play.Window warmUp(Lab lab, Play play, boolean views, int hitsPerSecond) throws IOException, InterruptedException {
+    private static Play.Window warmUp(Lab lab, Play play, boolean views, int hitsPerSecond)
+            throws IOException, InterruptedException {
         if (views) {
             play.addWalkers(CLIENTS, lab.forest(), VIEW_METRES, false);
         } else {
@@ -73,17 +81,21 @@ final class FanOut {
     }
 
     /** Returns the CPU. */
-private static double note(String side, Play.Window window, Findings findings) {
+    private static double note(String side, Play.Window window, Findings findings) {
         findings.note(side + ", " + CPU, window.cpu());
         findings.note(side + ", p99 lag in ms", window.p99Millis());
         findings.note(side + ", bytes a message", window.messageBytes());
-        findings.note(side + ", generator's " + CPU, window.generatorCpu()); return window.cpu();
+        findings.note(side + ", generator's " + CPU, window.generatorCpu());
+        return window.cpu();
     }
 
     /** The floor never pauses, so it has clients only for its turn. */
-    private static double listenTo(ServerProcess floor, Duration warmUp, Duration window) throws IOException, InterruptedException { try (var generator = new Generator()) {
+    private static double listenTo(ServerProcess floor, Duration warmUp, Duration window)
+            throws IOException, InterruptedException {
+        try (var generator = new Generator()) {
             for (int joined = 0; joined < CLIENTS; joined += 50) {
-                List<Client> clients = Stream.generate(() -> new Client(generator)).limit(50).toList();
+                List<Client> clients =
+                        Stream.generate(() -> new Client(generator)).limit(50).toList();
                 clients.forEach(client -> generator.connect(floor.url(), client));
                 generator.awaitJoined(clients);
             }

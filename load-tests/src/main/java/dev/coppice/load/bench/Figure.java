@@ -1,11 +1,10 @@
 package dev.coppice.load.bench;
 
-import java.math.MathContext;
-import java.math.BigDecimal;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
+import dev.coppice.load.Numbers;
 import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /**
  * One comparison. Its fields are the JSON form.
@@ -43,21 +42,19 @@ record Figure(
                 against,
                 ratio,
                 higherIsBetter ? "at least" : "at most",
-                plain(target)));
-        also.forEach((what, value) -> text.append(System.lineSeparator()).append("         ").append(what).append(": ").append(plain(value)));
+                Numbers.plain(target)));
+        also.forEach((what, value) -> text.append(System.lineSeparator())
+                .append("         ")
+                .append(what)
+                .append(": ")
+                .append(Numbers.plain(value)));
         return text.toString();
-    }
-
-    /** Three digits, or all of those before the point. */
-    static String plain(double value) {
-        return Math.abs(value) >= 100 || !Double.isFinite(value)
-                ? String.format(Locale.ROOT, "%,.0f", value)
-                : BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
     }
 
     private static String spread(double mean, List<Double> runs) {
         double least = Collections.min(runs);
         double most = Collections.max(runs);
-        return plain(mean) + (least == most ? "" : " (" + plain(least) + " to " + plain(most) + ")");
+        return Numbers.plain(mean)
+                + (least == most ? "" : " (" + Numbers.plain(least) + " to " + Numbers.plain(most) + ")");
     }
 }

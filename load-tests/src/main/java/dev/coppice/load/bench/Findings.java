@@ -1,12 +1,14 @@
 package dev.coppice.load.bench;
 
-import java.util.function.Consumer;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.List;
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
+
+import dev.coppice.load.Numbers;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** What one benchmark has measured, round by round, and the figures that it draws from that. */
 final class Findings {
@@ -22,7 +24,11 @@ final class Findings {
 
     void note(String what, double value) {
         runs.computeIfAbsent(what, first -> new ArrayList<>()).add(value);
-        progress.accept(benchmark + ": " + what + ": " + Figure.plain(value));
+        progress.accept(benchmark + ": " + what + ": " + Numbers.plain(value));
+    }
+
+    void note(String what, long count) {
+        note(what, (double) count);
     }
 
     List<Double> runs(String what) {
@@ -80,8 +86,23 @@ final class Findings {
             double ours = mean(coppice);
             double theirs = mean(baseline);
             // Not by the ratio, which turns over for a baseline below zero.
-            boolean met = Double.isFinite(ours) && Double.isFinite(theirs) && (higherIsBetter ? ours >= target * theirs && ours > 0 : ours <= target * theirs);
-            figures.add(new Figure(benchmark, measure, unit, ours, against, theirs, ours / theirs, target, higherIsBetter, met, coppice, baseline, also));
+            boolean met = Double.isFinite(ours)
+                    && Double.isFinite(theirs)
+                    && (higherIsBetter ? ours >= target * theirs && ours > 0 : ours <= target * theirs);
+            figures.add(new Figure(
+                    benchmark,
+                    measure,
+                    unit,
+                    ours,
+                    against,
+                    theirs,
+                    ours / theirs,
+                    target,
+                    higherIsBetter,
+                    met,
+                    coppice,
+                    baseline,
+                    also));
         }
     }
 }

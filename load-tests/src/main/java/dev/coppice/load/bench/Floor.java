@@ -1,23 +1,22 @@
 package dev.coppice.load.bench;
 
-import org.jspecify.annotations.Nullable;
-import java.time.Duration;
 import static java.util.Objects.requireNonNull;
 
 import java.net.InetSocketAddress;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ConcurrentHashMap;
-import picocli.CommandLine;
 import java.nio.ByteBuffer;
-import java.util.concurrent.Executors;
+import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.Callable;
-
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.websocket.api.Callback;
 import org.eclipse.jetty.websocket.api.Session;
 import org.eclipse.jetty.websocket.server.WebSocketUpgradeHandler;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 
 /** The least that a server on Jetty can cost: one frame to every socket at each flush, and nothing else. */
 @CommandLine.Command(name = "floor", hidden = true)
@@ -26,7 +25,8 @@ public final class Floor implements Callable<Integer> {
 
     private final Set<Session> sockets = ConcurrentHashMap.newKeySet();
 
-    @CommandLine.Parameters private int frameBytes;
+    @CommandLine.Parameters
+    private int frameBytes;
 
     /** Jetty calls it by reflection. */
     public final class Listener implements Session.Listener.AutoDemanding {
@@ -48,7 +48,10 @@ public final class Floor implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         var server = new Server(new InetSocketAddress("127.0.0.1", 0));
-        server.setHandler(WebSocketUpgradeHandler.from(server, container -> { container.setIdleTimeout(Duration.ZERO); container.addMapping("/", (request, response, callback) -> new Listener()); }));
+        server.setHandler(WebSocketUpgradeHandler.from(server, container -> {
+            container.setIdleTimeout(Duration.ZERO);
+            container.addMapping("/", (request, response, callback) -> new Listener());
+        }));
         server.start();
         byte[] frame = new byte[frameBytes];
         var flushes = Executors.newSingleThreadScheduledExecutor()
@@ -57,7 +60,8 @@ public final class Floor implements Callable<Integer> {
                         0,
                         FLUSH_MILLIS,
                         TimeUnit.MILLISECONDS);
-        System.out.println("Ready at ws://127.0.0.1:" + ((ServerConnector) server.getConnectors()[0]).getLocalPort() + "/");
+        System.out.println(
+                "Ready at ws://127.0.0.1:" + ((ServerConnector) server.getConnectors()[0]).getLocalPort() + "/");
         flushes.get();
         return 0;
     }

@@ -1,23 +1,22 @@
 package dev.coppice.load.bench;
 
-import java.util.zip.ZipOutputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.zip.ZipEntry;
-import java.io.ByteArrayOutputStream;
-import java.util.zip.Deflater;
-
 import dev.coppice.client.ClientOptions;
-import java.util.function.IntPredicate;
-import java.util.SplittableRandom;
-import java.io.IOException;
 import dev.coppice.client.PlacementSource;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.Arrays;
-import java.nio.ByteOrder;
-import java.util.List;
-import java.nio.ByteBuffer;
 import dev.coppice.protocol.Proto;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** Where the trees of {@link WorldFiles#forest} are, as Coppice scattered them. Immutable. */
 final class Forest {
@@ -80,7 +79,8 @@ final class Forest {
 
     /** For the peer: each tree's x and y, as floats. */
     Path writePositions(Path folder) throws IOException {
-        var positions = ByteBuffer.allocate(2 * Float.BYTES * nextInSquare.length).order(ByteOrder.nativeOrder());
+        var positions =
+                ByteBuffer.allocate(2 * Float.BYTES * nextInSquare.length).order(ByteOrder.nativeOrder());
         for (int tree = 0; tree < nextInSquare.length; tree++) {
             positions.putFloat(trees.getX(tree)).putFloat(trees.getY(tree));
         }
@@ -97,7 +97,11 @@ final class Forest {
             zip.putNextEntry(new ZipEntry("trees.csv"));
             var rows = new StringBuilder("mesh,x,y,z\n");
             for (int tree : shuffled(nextInSquare.length, 2)) {
-                rows.append("SM_Tree,").append(trees.getX(tree)).append(',').append(trees.getY(tree)).append(",0\n");
+                rows.append("SM_Tree,")
+                        .append(trees.getX(tree))
+                        .append(',')
+                        .append(trees.getY(tree))
+                        .append(",0\n");
             }
             zip.write(rows.toString().getBytes(StandardCharsets.UTF_8));
         }

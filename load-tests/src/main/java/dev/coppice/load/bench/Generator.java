@@ -1,41 +1,40 @@
 package dev.coppice.load.bench;
 
-import io.netty.channel.FixedRecvByteBufAllocator;
 import static java.time.Duration.ofSeconds;
 
-import io.netty.channel.Channel;
-import io.netty.util.ResourceLeakDetector;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.ChannelInitializer;
-import java.util.function.Supplier;
-import java.io.IOException;
-import java.util.Set;
-import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
-import java.util.List;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.ExecutionException;
-import java.lang.management.ManagementFactory;
 import io.netty.bootstrap.Bootstrap;
-import org.jspecify.annotations.Nullable;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.handler.codec.http.HttpObjectAggregator;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.EventLoopGroup;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
-import java.util.concurrent.TimeUnit;
-import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
+import io.netty.channel.FixedRecvByteBufAllocator;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
-import java.util.LinkedHashSet;
+import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.http.HttpClientCodec;
-import java.util.concurrent.atomic.AtomicReference;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import io.netty.util.ResourceLeakDetector;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
-import static java.time.Duration.ofMinutes;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One thread that owns some clients: it reads their sockets and sends their load, so they need no locks. */
 final class Generator implements AutoCloseable {
     private static final int MOST_MESSAGE_BYTES = 16 << 20;
     private static final int READ_BYTES = 32 * 1024;
-private static final long CLIENT_TICK_MILLIS = 100;
+    private static final long CLIENT_TICK_MILLIS = 100;
 
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final Set<Client> ticking = new LinkedHashSet<>();
@@ -58,7 +57,8 @@ private static final long CLIENT_TICK_MILLIS = 100;
         new Bootstrap()
                 .group(loop)
                 .channel(NioSocketChannel.class)
-                .option(ChannelOption.TCP_NODELAY, true).option(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(READ_BYTES))
+                .option(ChannelOption.TCP_NODELAY, true)
+                .option(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(READ_BYTES))
                 .handler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {

@@ -1,11 +1,9 @@
 package dev.coppice.load.bench;
 
-import java.time.Duration;
-
-import java.util.function.Supplier;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** How many hits a second one world answers for game servers that always have more to send. */
@@ -30,7 +28,8 @@ final class HitRate implements AutoCloseable {
     private HitRate(Server world) {
         process = world.process();
         servers = IntStream.range(0, CONNECTIONS)
-                .mapToObj(number -> world.connect(generator, Seat.gameServer(WorldFiles.WORLD, "game-server-" + number)))
+                .mapToObj(
+                        number -> world.connect(generator, Seat.gameServer(WorldFiles.WORLD, "game-server-" + number)))
                 .toList();
         generator.every(1, () -> IntStream.range(0, hitting ? CONNECTIONS : 0).forEach(this::topUp));
     }
@@ -49,7 +48,11 @@ final class HitRate implements AutoCloseable {
             }
         }
         findings.figure("durable hits", "a second", "durable, hits a second")
-                .also("durable, % of a core", "durable, generator's % of a core", "storage off, % of a core", "storage off, generator's % of a core")
+                .also(
+                        "durable, % of a core",
+                        "durable, generator's % of a core",
+                        "storage off, % of a core",
+                        "storage off, generator's % of a core")
                 .atLeast(0.5, "storage off", "storage off, hits a second");
         findings.figure("durable hits", "a second", "durable, hits a second").atLeast(100_000);
     }
@@ -85,7 +88,7 @@ final class HitRate implements AutoCloseable {
 
     /** Each connection goes round and round its own share of the trees. */
     private void topUp(int number) {
-Client server = servers.get(number);
+        Client server = servers.get(number);
         int share = order.length / CONNECTIONS;
         while (server.hitsSent - server.hitsAnswered + HITS_PER_MESSAGE <= MOST_UNANSWERED) {
             server.fell(LongStream.range(server.hitsSent, server.hitsSent + HITS_PER_MESSAGE)

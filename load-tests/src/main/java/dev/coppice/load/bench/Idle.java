@@ -1,13 +1,11 @@
 package dev.coppice.load.bench;
 
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.time.Duration;
-import java.util.List;
-import dev.coppice.protocol.Proto;
 import static java.time.Duration.ofSeconds;
+
+import dev.coppice.protocol.Proto;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.stream.IntStream;
 
 /** 200 worlds in which nothing happens, first empty and then with 25 players standing in each. */
 final class Idle {
@@ -31,30 +29,42 @@ final class Idle {
             lab.stopService();
         }
         findings.figure("heap a client", "KB", HEAP).atMost(24);
-        findings.figure("CPU of 200 worlds and 5,000 clients together", "% of a core", CPU).also(EMPTY).atMost(5);
+        findings.figure("CPU of 200 worlds and 5,000 clients together", "% of a core", CPU)
+                .also(EMPTY)
+                .atMost(5);
     }
 
     private static void measure(Lab lab, Findings findings) throws IOException, InterruptedException {
         // Each world commits every 10 s, and each client is pinged every 20 s.
         Duration window = lab.effort.quick() ? lab.effort.window() : ofSeconds(20);
         Service service = lab.service();
-try (var generator = new Generator()) {
+        try (var generator = new Generator()) {
             long heapBytes = service.process().liveHeapBytes();
-Thread.sleep(lab.effort.warmUp().dividedBy(10).toMillis());
+            Thread.sleep(lab.effort.warmUp().dividedBy(10).toMillis());
             findings.note(EMPTY, cpu(service, generator, window.dividedBy(2)));
             for (int joined = 0; joined < CLIENTS; joined += JOINING_AT_ONCE) {
                 generator.awaitJoined(IntStream.range(joined, joined + JOINING_AT_ONCE)
-                        .mapToObj(number -> new Seat("idle-" + number % WORLDS, Proto.Role.ROLE_PLAYER, "player-" + number, 30, 30, 150, null))
+                        .mapToObj(number -> new Seat(
+                                "idle-" + number % WORLDS,
+                                Proto.Role.ROLE_PLAYER,
+                                "player-" + number,
+                                30,
+                                30,
+                                150,
+                                null))
                         .map(seat -> service.connect(generator, seat))
                         .toList());
             }
             Thread.sleep(lab.effort.warmUp().dividedBy(2).toMillis());
-for (int round = 0; round < lab.effort.rounds(); round++) { findings.note(CPU, cpu(service, generator, window)); }
+            for (int round = 0; round < lab.effort.rounds(); round++) {
+                findings.note(CPU, cpu(service, generator, window));
+            }
             findings.note(HEAP, (service.process().liveHeapBytes() - heapBytes) / 1e3 / CLIENTS);
         }
     }
 
-    private static double cpu(Service service, Generator generator, Duration window) throws IOException, InterruptedException {
+    private static double cpu(Service service, Generator generator, Duration window)
+            throws IOException, InterruptedException {
         var meter = new CpuMeter(service.process(), generator);
         Thread.sleep(window.toMillis());
         return meter.read().server();

@@ -1,11 +1,11 @@
 package dev.coppice.load.bench;
 
-import java.nio.file.Path;
+import dev.coppice.load.Numbers;
 import java.io.IOException;
 import java.util.Comparator;
-import java.util.stream.Stream;
-import java.util.Locale;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** What a late joiner's socket receives until it has the whole forest. Seeds decide it, so one round is enough. */
 final class JoinBytes {
@@ -15,21 +15,25 @@ final class JoinBytes {
     private JoinBytes() {}
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
-        try (var world = lab.hostForest()) { join(world, "Coppice", findings);
+        try (var world = lab.hostForest()) {
+            join(world, "Coppice", findings);
         }
         for (Peer.Model model : Peer.Model.values()) {
             try (var peer = Peer.ofForest(lab, model, false)) {
                 join(peer, side(model), findings);
             }
         }
-        try (var world = lab.service().host(WorldFiles.WORLD, "application/zip", lab.forest().shuffledWorld())) { join(world, SHUFFLED, findings);
+        try (var world = lab.service()
+                .host(WorldFiles.WORLD, "application/zip", lab.forest().shuffledWorld())) {
+            join(world, SHUFFLED, findings);
         }
         for (int gone : GONE) {
             String best = Stream.of(Peer.Model.values())
                     .map(JoinBytes::side)
-                    .min(Comparator.comparing(side -> findings.runs(label(side, gone)).get(0)))
+                    .min(Comparator.comparing(
+                            side -> findings.runs(label(side, gone)).get(0)))
                     .orElseThrow();
-            findings.figure("a join with " + Figure.plain(gone) + " gone", "bytes", label("Coppice", gone))
+            findings.figure("a join with " + Numbers.plain(gone) + " gone", "bytes", label("Coppice", gone))
                     .also(label(SHUFFLED, gone))
                     .atMost(0.5, best, label(best, gone));
         }
@@ -43,7 +47,8 @@ final class JoinBytes {
                 felled = gone;
                 // Or Colyseus would send the last of them twice: in the state, and in the next patch.
                 Thread.sleep(300);
-                Client joiner = play.generator.call(() -> server.connect(play.generator, Seat.observer(WorldFiles.WORLD, "joiner", play.newScreen(tree -> true))));
+                Client joiner = play.generator.call(() -> server.connect(
+                        play.generator, Seat.observer(WorldFiles.WORLD, "joiner", play.newScreen(tree -> true))));
                 play.generator.awaitJoined(List.of(joiner));
                 play.settle();
                 findings.note(label(side, gone), play.generator.call(() -> joiner.socketBytes));
@@ -56,6 +61,6 @@ final class JoinBytes {
     }
 
     private static String label(String side, int gone) {
-        return side + ", " + Figure.plain(gone) + " gone, bytes";
+        return side + ", " + Numbers.plain(gone) + " gone, bytes";
     }
 }

@@ -1,14 +1,14 @@
 package dev.coppice.load.bench;
 
 import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** 1,000 clients connect in the same instant, while 200 play. */
 final class JoinStorm {
     private static final int PLAYING = 200;
     private static final int JOINING = 1_000;
-private static final int REHEARSALS = 5;
+    private static final int REHEARSALS = 5;
 
     private static final String USUAL = "usual p99 lag in ms";
     private static final String STORMY = "p99 lag in the storm in ms";
@@ -17,7 +17,7 @@ private static final int REHEARSALS = 5;
 
     private static final String CHECKED = "joiners checked";
 
-private JoinStorm() {}
+    private JoinStorm() {}
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
         Service service = lab.service();
@@ -60,10 +60,13 @@ private JoinStorm() {}
     }
 
     private static List<SkimmingClient> joiners(Service service, Generator generator) {
-        return IntStream.range(0, JOINING).mapToObj(number -> Tapes.observer(service, generator, "joiner-" + number)).toList();
+        return IntStream.range(0, JOINING)
+                .mapToObj(number -> Tapes.observer(service, generator, "joiner-" + number))
+                .toList();
     }
 
-    private static void storm(Service service, Generator generator, List<SkimmingClient> joiners) throws IOException, InterruptedException {
+    private static void storm(Service service, Generator generator, List<SkimmingClient> joiners)
+            throws IOException, InterruptedException {
         joiners.forEach(joiner -> service.connect(generator, joiner));
         generator.awaitJoined(joiners);
     }

@@ -1,18 +1,18 @@
 package dev.coppice.load.bench;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the benchmarks of one run share: the programs, a temporary folder, and the forest. */
 final class Lab implements AutoCloseable {
@@ -27,9 +27,16 @@ final class Lab implements AutoCloseable {
     private @Nullable PeerPackage peerPackage;
     private @Nullable Forest forest;
     private @Nullable Service service;
-private int folders;
+    private int folders;
 
-    Lab(Effort effort, Path serviceJar, List<String> javaOptions, @Nullable String node, Path parent, Consumer<String> progress) throws IOException {
+    Lab(
+            Effort effort,
+            Path serviceJar,
+            List<String> javaOptions,
+            @Nullable String node,
+            Path parent,
+            Consumer<String> progress)
+            throws IOException {
         this.effort = effort;
         this.serviceJar = serviceJar.toAbsolutePath();
         this.javaOptions = javaOptions;
@@ -97,8 +104,6 @@ private int folders;
         }
         return requireNonNull(forest);
     }
-
-    
 
     @Override
     public void close() {

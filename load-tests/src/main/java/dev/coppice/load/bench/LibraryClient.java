@@ -1,18 +1,18 @@
 package dev.coppice.load.bench;
 
-import dev.coppice.client.ClientOptions;
 import dev.coppice.client.Batch;
-import dev.coppice.client.Replica;
 import dev.coppice.client.ClientCore;
-import dev.coppice.client.InstanceState;
-import dev.coppice.client.Desync;
-import io.netty.buffer.ByteBufUtil;
 import dev.coppice.client.ClientListener;
-import dev.coppice.client.WallCell;
-import io.netty.buffer.Unpooled;
+import dev.coppice.client.ClientOptions;
+import dev.coppice.client.Desync;
+import dev.coppice.client.InstanceState;
+import dev.coppice.client.Replica;
 import dev.coppice.client.Targets;
-import io.netty.buffer.ByteBuf;
+import dev.coppice.client.WallCell;
 import dev.coppice.protocol.Proto;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 
 /** A client of Coppice that runs the client library's core, hash checks and all. A desync fails the benchmark. */
 final class LibraryClient extends Client {
@@ -28,13 +28,18 @@ final class LibraryClient extends Client {
 
     static LibraryClient of(Generator generator, Seat seat, String token, Seat.Witness witness) {
         var options = seat.role() == Proto.Role.ROLE_PLAYER
-                ? ClientOptions.player(seat.world(), seat.name()).startAt(seat.x(), seat.y(), 0).viewRadius(seat.radius())
+                ? ClientOptions.player(seat.world(), seat.name())
+                        .startAt(seat.x(), seat.y(), 0)
+                        .viewRadius(seat.radius())
                 : ClientOptions.observer(seat.world(), seat.name());
         return new LibraryClient(generator, new ClientCore(options.token(token), new ClientListener() {
             @Override
             public void onBatch(Replica world, Batch batch) {
-                batch.instances().forEach(change -> witness.shows(change.index(), change.after() != InstanceState.STANDING));
-                batch.cells().forEach(change -> witness.shows(WorldFiles.wallNumber(change.wall()), change.cell(), erosion(change.after())));
+                batch.instances()
+                        .forEach(change -> witness.shows(change.index(), change.after() != InstanceState.STANDING));
+                batch.cells()
+                        .forEach(change -> witness.shows(
+                                WorldFiles.wallNumber(change.wall()), change.cell(), erosion(change.after())));
                 witness.batchEnded();
             }
 
@@ -59,7 +64,7 @@ final class LibraryClient extends Client {
     @Override
     void receive(ByteBuf message) {
         core.receive(ByteBufUtil.getBytes(message));
-        if (core.hasJoined() && core.world().version() > 0) {
+        if (messages > 1 && core.hasJoined() && core.world().version() > 0) {
             joined();
         }
         sendAll();
@@ -84,7 +89,8 @@ final class LibraryClient extends Client {
     void chop(int tree) {
         hitsSent++;
         var unused = core.use("axe", Targets.instance(WorldFiles.TREES, tree))
-                .thenAccept(answer -> answered(answer.getOutcome() == Proto.Outcome.OUTCOME_DESTROYED, answer.getOutcome()));
+                .thenAccept(answer ->
+                        answered(answer.getOutcome() == Proto.Outcome.OUTCOME_DESTROYED, answer.getOutcome()));
         sendAll();
     }
 

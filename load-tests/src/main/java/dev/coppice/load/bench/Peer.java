@@ -1,18 +1,17 @@
 package dev.coppice.load.bench;
 
-import java.util.function.Supplier;
-import java.util.concurrent.CompletableFuture;
-
-import java.net.http.HttpResponse;
-import tools.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.URI;
-import java.util.Map;
-import tools.jackson.databind.json.JsonMapper;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Locale;
-import java.net.http.HttpRequest;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The Colyseus room of load-tests/peer, running. */
 final class Peer implements Server {
@@ -28,9 +27,8 @@ final class Peer implements Server {
         }
     }
 
-    
-
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final ServerProcess process;
     private final Model model;
     private final boolean hasViews;
@@ -67,15 +65,21 @@ final class Peer implements Server {
     /** It first asks for a seat over HTTP, as Colyseus's own clients do. Those bytes are not counted. */
     @Override
     public ColyseusClient connect(Generator generator, Seat seat) {
-        var client = new ColyseusClient(generator, seat.witness() == null ? null : new SchemaReader(model, hasViews, seat.witness()));
-        String options = JsonMapper.shared().writeValueAsString(Map.of("x", seat.x(), "y", seat.y(), "radius", seat.radius()));
-        var request = HttpRequest.newBuilder(URI.create("http://" + process.url().getAuthority() + "/matchmake/join/world"))
+        var client = new ColyseusClient(
+                generator, seat.witness() == null ? null : new SchemaReader(model, hasViews, seat.witness()));
+        String options =
+                JsonMapper.shared().writeValueAsString(Map.of("x", seat.x(), "y", seat.y(), "radius", seat.radius()));
+        var request = HttpRequest.newBuilder(
+                        URI.create("http://" + process.url().getAuthority() + "/matchmake/join/world"))
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(options));
-        Supplier<CompletableFuture<HttpResponse<String>>> ask = () -> http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
+        Supplier<CompletableFuture<HttpResponse<String>>> ask =
+                () -> http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString());
         // Node may have closed an idle connection just as it was used.
-        var unused = ask.get().exceptionallyCompose(stale -> ask.get())
-                .thenAccept(response -> generator.connect(seatUrl(JsonMapper.shared().readTree(response.body())), client))
+        var unused = ask.get()
+                .exceptionallyCompose(stale -> ask.get())
+                .thenAccept(response ->
+                        generator.connect(seatUrl(JsonMapper.shared().readTree(response.body())), client))
                 .whenComplete((done, failure) -> {
                     if (failure != null) {
                         generator.fail("Colyseus gave no seat: " + failure.getMessage());
@@ -85,10 +89,14 @@ final class Peer implements Server {
     }
 
     @Override
-public void close() { process.close(); }
+    public void close() {
+        process.close();
+    }
 
-private URI seatUrl(JsonNode seat) {
+    private URI seatUrl(JsonNode seat) {
         return process.url()
-                .resolve(seat.required("processId").asString() + "/" + seat.required("roomId").asString() + "?sessionId=" + seat.required("sessionId").asString());
+                .resolve(seat.required("processId").asString() + "/"
+                        + seat.required("roomId").asString() + "?sessionId="
+                        + seat.required("sessionId").asString());
     }
 }

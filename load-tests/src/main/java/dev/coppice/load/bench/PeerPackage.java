@@ -1,16 +1,17 @@
 package dev.coppice.load.bench;
 
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import java.io.InputStream;
-import java.util.regex.Matcher;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.regex.Pattern;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The files of load-tests/peer, which the jar carries, with their libraries and a Node.js that can run them. */
 record PeerPackage(String node, Path folder) {
@@ -19,16 +20,19 @@ record PeerPackage(String node, Path folder) {
     private static final Pattern VERSION = Pattern.compile("v(\\d+)\\.(\\d+)");
     private static final String NPM = System.getProperty("os.name").startsWith("Windows") ? "npm.cmd" : "npm";
 
-    static PeerPackage install(Path folder, @Nullable String givenNode, Consumer<String> progress) throws IOException, InterruptedException {
+    static PeerPackage install(Path folder, @Nullable String givenNode, Consumer<String> progress)
+            throws IOException, InterruptedException {
         String node = requireNonNullElse(givenNode, "node");
         if (givenNode == null && !isNewEnough(node) && !versionOf("micromamba").isEmpty()) {
             progress.accept("Installing Node.js from conda-forge into a temporary folder.");
             Path prefix = folder.resolve("node");
-            ServerProcess.run(new ProcessBuilder("micromamba", "create", "-q", "-y", "-p", prefix.toString(), "-c", "conda-forge", "nodejs=24"));
+            ServerProcess.run(new ProcessBuilder(
+                    "micromamba", "create", "-q", "-y", "-p", prefix.toString(), "-c", "conda-forge", "nodejs=24"));
             node = prefix.resolve("bin/node").toString();
         }
         if (!isNewEnough(node)) {
-            throw new IOException("the Colyseus room needs Node.js 22.18 or later. Put one on the PATH, or name one with --node");
+            throw new IOException(
+                    "the Colyseus room needs Node.js 22.18 or later. Put one on the PATH, or name one with --node");
         }
         for (String name : FILES) {
             try (InputStream file = PeerPackage.class.getResourceAsStream("/peer/" + name)) {
@@ -36,7 +40,8 @@ record PeerPackage(String node, Path folder) {
             }
         }
         progress.accept("Installing Colyseus, for Node.js " + versionOf(node) + ".");
-        ServerProcess.run(new ProcessBuilder(NPM, "ci", "--ignore-scripts", "--no-audit", "--prefer-offline").directory(folder.toFile()));
+        ServerProcess.run(new ProcessBuilder(NPM, "ci", "--ignore-scripts", "--no-audit", "--prefer-offline")
+                .directory(folder.toFile()));
         return new PeerPackage(node, folder);
     }
 
@@ -49,7 +54,8 @@ record PeerPackage(String node, Path folder) {
     /** The first that runs TypeScript as it is. */
     private static boolean isNewEnough(String node) throws InterruptedException {
         Matcher version = VERSION.matcher(versionOf(node));
-        return version.lookingAt() && 1_000 * Integer.parseInt(version.group(1)) + Integer.parseInt(version.group(2)) >= 22_018;
+        return version.lookingAt()
+                && 1_000 * Integer.parseInt(version.group(1)) + Integer.parseInt(version.group(2)) >= 22_018;
     }
 
     /** Empty if it does not run. */

@@ -1,19 +1,19 @@
 package dev.coppice.load.bench;
 
-import java.util.SplittableRandom;
-import java.util.stream.IntStream;
-import org.agrona.collections.IntArrayList;
-import org.HdrHistogram.Histogram;
-import java.util.function.Supplier;
-import java.util.BitSet;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
-import java.util.ArrayList;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.time.Duration;
+import org.HdrHistogram.Histogram;
+import org.agrona.collections.IntArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Seeded play in a forest, the same against any server. Hits go at their intended times whether or not earlier ones
@@ -29,7 +29,7 @@ final class Play implements AutoCloseable {
     private static final int MOVES_PER_CHOP = 4;
     private static final int HITS_PER_MESSAGE = 1_000;
     private static final long RESUME_MILLIS = 300;
-private static final long NANOS_PER_MILLI = 1_000_000;
+    private static final long NANOS_PER_MILLI = 1_000_000;
 
     final Generator generator = new Generator();
 
@@ -43,7 +43,9 @@ private static final long NANOS_PER_MILLI = 1_000_000;
     private final Histogram lagMicros = new Histogram(3);
 
     /** By the millisecond, within each half second, at which they move. */
-    private final List<List<Walker>> walkers = Stream.<List<Walker>>generate(ArrayList::new).limit(MOVE_EVERY_MILLIS).toList();
+    private final List<List<Walker>> walkers = Stream.<List<Walker>>generate(ArrayList::new)
+            .limit(MOVE_EVERY_MILLIS)
+            .toList();
 
     private final long startNanos = System.nanoTime();
     private final Client gameServer;
@@ -109,7 +111,8 @@ private static final long NANOS_PER_MILLI = 1_000_000;
         generator.awaitJoined(List.of(gameServer));
         for (int left = count; left > 0; left -= HITS_PER_MESSAGE) {
             int now = Math.min(left, HITS_PER_MESSAGE);
-            generator.run(() -> gameServer.fell(IntStream.range(0, now).map(hit -> nextTree(0)).toArray()));
+            generator.run(() -> gameServer.fell(
+                    IntStream.range(0, now).map(hit -> nextTree(0)).toArray()));
             generator.await("answers", () -> gameServer.hitsSent - gameServer.hitsAnswered <= 4 * HITS_PER_MESSAGE);
         }
         generator.await("answers", () -> gameServer.hitsSent == gameServer.hitsAnswered);
@@ -141,8 +144,14 @@ private static final long NANOS_PER_MILLI = 1_000_000;
                 cpu.server(),
                 cpu.generator(),
                 lagMicros.getTotalCount() == 0 ? Double.POSITIVE_INFINITY : lagMicros.getValueAtPercentile(99) / 1e3,
-                (double) clients.stream().mapToLong(client -> client.messageBytes).sum()
-                        / Math.max(1, clients.stream().mapToLong(client -> client.messages).sum())));
+                (double) clients.stream()
+                                .mapToLong(client -> client.messageBytes)
+                                .sum()
+                        / Math.max(
+                                1,
+                                clients.stream()
+                                        .mapToLong(client -> client.messages)
+                                        .sum())));
     }
 
     /** Measures a window of play after a {@link #stop}, and stops again, so that another server can have its turn. */
@@ -157,7 +166,8 @@ private static final long NANOS_PER_MILLI = 1_000_000;
             playedMillis = (nextHitAtNanos - startNanos) / NANOS_PER_MILLI;
         });
         Thread.sleep(RESUME_MILLIS);
-        Window window = measure(wait); stop();
+        Window window = measure(wait);
+        stop();
         return window;
     }
 
@@ -167,13 +177,17 @@ private static final long NANOS_PER_MILLI = 1_000_000;
             stopped = true;
             clients.stream().filter(Client::hasJoined).forEach(client -> client.setReading(true));
         });
-        generator.await("answers", () -> Stream.concat(clients.stream(), Stream.of(gameServer)).allMatch(client -> client.hitsSent == client.hitsAnswered));
+        generator.await(
+                "answers",
+                () -> Stream.concat(clients.stream(), Stream.of(gameServer))
+                        .allMatch(client -> client.hitsSent == client.hitsAnswered));
     }
 
     /** Stops, and fails unless each witness comes to show just the trees that were felled. */
     void settle() throws IOException, InterruptedException {
         stop();
-        generator.await("the clients to converge", () -> screens.stream().allMatch(screen -> screen.agreesWith(felled)));
+        generator.await(
+                "the clients to converge", () -> screens.stream().allMatch(screen -> screen.agreesWith(felled)));
     }
 
     /** A witness for a client that the caller connects. */
@@ -208,7 +222,9 @@ private static final long NANOS_PER_MILLI = 1_000_000;
             return;
         }
         var due = new IntArrayList();
-        for (; nanosPerHit > 0 && nextHitAtNanos - nowNanos <= 0 && due.size() < HITS_PER_MESSAGE; nextHitAtNanos += nanosPerHit) {
+        for (;
+                nanosPerHit > 0 && nextHitAtNanos - nowNanos <= 0 && due.size() < HITS_PER_MESSAGE;
+                nextHitAtNanos += nanosPerHit) {
             due.addInt(nextTree(nextHitAtNanos));
         }
         if (!due.isEmpty()) {

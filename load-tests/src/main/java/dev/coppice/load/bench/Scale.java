@@ -1,8 +1,8 @@
 package dev.coppice.load.bench;
 
-import java.nio.file.Path;
+import dev.coppice.load.Numbers;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Path;
 
 /** The same play, spread over all of a world and over all of one ten times as large. */
 final class Scale {
@@ -16,7 +16,7 @@ final class Scale {
     private static final String RESTART = "seconds to restart";
     private static final String LOADING = "seconds of a restart that go to the world";
     private static final String PER_INSTANCE = "the whole heap over 10,000,000, in bytes";
-private static final String PER_FURTHER_INSTANCE = "bytes for each further instance";
+    private static final String PER_FURTHER_INSTANCE = "bytes for each further instance";
 
     private Scale() {}
 
@@ -30,12 +30,15 @@ private static final String PER_FURTHER_INSTANCE = "bytes for each further insta
                 var large = new Service(lab, largeData);
                 var inSmall = new Play(small.host(WorldFiles.forest(SMALL)), SMALL);
                 var inLarge = new Play(large.host(WorldFiles.forest(LARGE)), LARGE)) {
-            emptySeconds = Math.min(small.process().startSeconds(), large.process().startSeconds());
+            emptySeconds =
+                    Math.min(small.process().startSeconds(), large.process().startSeconds());
             warmUp(lab, inSmall, SMALL);
             warmUp(lab, inLarge, LARGE);
             for (int round = 0; round < lab.effort.rounds(); round++) {
-                findings.note(label(SMALL, CPU), inSmall.takeTurn(lab.effort.window()).cpu());
-                findings.note(label(LARGE, CPU), inLarge.takeTurn(lab.effort.window()).cpu());
+                findings.note(
+                        label(SMALL, CPU), inSmall.takeTurn(lab.effort.window()).cpu());
+                findings.note(
+                        label(LARGE, CPU), inLarge.takeTurn(lab.effort.window()).cpu());
             }
             inSmall.settle();
             inLarge.settle();
@@ -52,8 +55,11 @@ private static final String PER_FURTHER_INSTANCE = "bytes for each further insta
             noteRestart(findings, SMALL, restart(lab, smallData, smallHash), emptySeconds);
             noteRestart(findings, LARGE, restart(lab, largeData, largeHash), emptySeconds);
         }
-        findings.figure("CPU with 10,000,000 instances", CPU, label(LARGE, CPU)).atMost(1.2, "1,000,000", label(SMALL, CPU));
-        findings.figure("heap an instance", "bytes", PER_INSTANCE).also(PER_FURTHER_INSTANCE, label(SMALL, HEAP), label(LARGE, HEAP)).atMost(40);
+        findings.figure("CPU with 10,000,000 instances", CPU, label(LARGE, CPU))
+                .atMost(1.2, "1,000,000", label(SMALL, CPU));
+        findings.figure("heap an instance", "bytes", PER_INSTANCE)
+                .also(PER_FURTHER_INSTANCE, label(SMALL, HEAP), label(LARGE, HEAP))
+                .atMost(40);
         findings.figure("restart with 10,000,000 instances, less that of an empty service", "s", label(LARGE, LOADING))
                 .also(label(SMALL, RESTART), label(LARGE, RESTART))
                 .atMost(10, "1,000,000", label(SMALL, LOADING));
@@ -82,6 +88,6 @@ private static final String PER_FURTHER_INSTANCE = "bytes for each further insta
     }
 
     private static String label(int trees, String what) {
-        return Figure.plain(trees) + " instances, " + what;
+        return Numbers.plain(trees) + " instances, " + what;
     }
 }

@@ -1,12 +1,13 @@
 package dev.coppice.load.bench;
 
-import java.util.function.IntFunction;
-import java.nio.charset.StandardCharsets;
-import org.agrona.collections.Int2ObjectHashMap;
-import java.util.function.IntConsumer;
-import io.netty.buffer.ByteBuf;
-import org.agrona.collections.Int2IntHashMap;
 import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import java.nio.charset.StandardCharsets;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import org.agrona.collections.Int2IntHashMap;
+import org.agrona.collections.Int2ObjectHashMap;
 
 /**
  * Decodes the state of the room in load-tests/peer, and no other, from Colyseus's schema format. A message is a run of
@@ -31,7 +32,8 @@ final class SchemaReader {
         this.model = model;
         this.witness = witness;
         Structure chunks = collection(hasViews, this::chunk, this::forgetChunk);
-        Structure walls = collection(false, wall -> parentOf(collection(true, cell -> cell(wall, cell), cell -> {})), wall -> {});
+        Structure walls =
+                collection(false, wall -> parentOf(collection(true, cell -> cell(wall, cell), cell -> {})), wall -> {});
         structures.put(0, parentOf(chunks, walls));
     }
 
@@ -60,7 +62,12 @@ final class SchemaReader {
             if (operation == DELETE) {
                 deleted.accept(keys.remove(slot));
             } else {
-                int key = isMap ? Integer.parseInt(in.readCharSequence(in.readByte() & 31, StandardCharsets.US_ASCII).toString(), 36) : slot;
+                int key = isMap
+                        ? Integer.parseInt(
+                                in.readCharSequence(in.readByte() & 31, StandardCharsets.US_ASCII)
+                                        .toString(),
+                                36)
+                        : slot;
                 keys.put(slot, key);
                 structures.computeIfAbsent(number(in), structure -> added.apply(key));
             }
@@ -80,7 +87,8 @@ final class SchemaReader {
         }
         return (operation, in) -> {
             for (int bits = in.readIntLE(); bits != 0; bits &= bits - 1) {
-                witness.shows(first + Integer.SIZE * (operation & FIELD_BITS) + Integer.numberOfTrailingZeros(bits), true);
+                witness.shows(
+                        first + Integer.SIZE * (operation & FIELD_BITS) + Integer.numberOfTrailingZeros(bits), true);
             }
         };
     }

@@ -21,7 +21,8 @@ final class Screen implements Seat.Witness {
 
     @Override
     public void shows(int tree, boolean isGone) {
-        boolean hitSinceJoining = isGone && firstBatchAtNanos != 0 && hitAtNanos[tree] != 0 && hitAtNanos[tree] - firstBatchAtNanos > 0;
+        boolean hitSinceJoining =
+                isGone && firstBatchAtNanos != 0 && hitAtNanos[tree] != 0 && hitAtNanos[tree] - firstBatchAtNanos > 0;
         if (hitSinceJoining && !gone.get(tree) && inSight.test(tree)) {
             lagMicros.recordValue(Math.max(0, System.nanoTime() - hitAtNanos[tree]) / 1_000);
         }
@@ -34,6 +35,7 @@ final class Screen implements Seat.Witness {
     }
 
     boolean agreesWith(BitSet felled) {
-        return gone.stream().allMatch(felled::get) && felled.stream().allMatch(tree -> gone.get(tree) || !inSight.test(tree));
+        return gone.stream().allMatch(felled::get)
+                && felled.stream().allMatch(tree -> gone.get(tree) || !inSight.test(tree));
     }
 }

@@ -9,7 +9,14 @@ import org.jspecify.annotations.Nullable;
  * @param radius 0 to see everything
  * @param witness null for a client that receives the world but does not decode it
  */
-record Seat(String world, Proto.Role role, String name, double x, double y, double radius, @Nullable Witness witness) {
+record Seat(
+        String world,
+        Proto.Role role,
+        String name,
+        double x,
+        double y,
+        double radius,
+        @Nullable Witness witness) {
     /** Is told what one client shows. */
     interface Witness {
         void shows(int tree, boolean gone);

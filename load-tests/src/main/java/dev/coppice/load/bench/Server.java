@@ -10,5 +10,5 @@ interface Server extends AutoCloseable {
     Client connect(Generator generator, Seat seat);
 
     @Override
-void close() throws IOException;
+    void close() throws IOException;
 }

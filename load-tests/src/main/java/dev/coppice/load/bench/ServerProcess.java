@@ -1,15 +1,16 @@
 package dev.coppice.load.bench;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.regex.Matcher;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.net.URI;
 import static java.time.Duration.ofMinutes;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A program that a benchmark has started, and what it costs. */
 final class ServerProcess implements AutoCloseable {
@@ -26,9 +27,13 @@ final class ServerProcess implements AutoCloseable {
     ServerProcess(ProcessBuilder builder, Path log) throws IOException, InterruptedException {
         long startedNanos = System.nanoTime();
         this.log = log;
-        this.process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        this.process =
+                builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         try {
-            Patience.until("the server to start", ofMinutes(5), () -> !process.isAlive() || READY.matcher(logged()).find());
+            Patience.until(
+                    "the server to start",
+                    ofMinutes(5),
+                    () -> !process.isAlive() || READY.matcher(logged()).find());
             Matcher ready = READY.matcher(logged());
             if (!ready.find()) {
                 throw new IOException("the server did not start: " + end(logged()));
@@ -66,7 +71,10 @@ final class ServerProcess implements AutoCloseable {
 
     /** User and system time, of all its threads. */
     long cpuNanos() throws IOException {
-        return process.info().totalCpuDuration().orElseThrow(() -> new IOException("the server has ended: " + end(logged()))).toNanos();
+        return process.info()
+                .totalCpuDuration()
+                .orElseThrow(() -> new IOException("the server has ended: " + end(logged())))
+                .toNanos();
     }
 
     /** What a JVM still holds after a full collection. */

@@ -1,43 +1,47 @@
 package dev.coppice.load.bench;
 
-import java.nio.charset.StandardCharsets;
-
-import java.util.UUID;
-import java.util.Map;
-import tools.jackson.databind.json.JsonMapper;
-import java.time.Instant;
-import java.io.IOException;
-import java.net.http.HttpClient;
-import java.util.List;
-import java.net.http.HttpResponse;
-import java.util.HexFormat;
-import java.net.http.HttpRequest;
-import tools.jackson.databind.JsonNode;
-import java.nio.file.Path;
-import java.net.URI;
-import java.time.Duration;
-import java.util.Locale;
 import static java.time.Duration.ofMinutes;
 
-import com.nimbusds.jose.JWSObject;
-import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.JWSObject;
+import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.crypto.MACSigner;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
 /** coppice.jar, running as it ships: with tokens, SQLite, hashes and keyframes. */
 final class Service implements AutoCloseable {
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final String secret = UUID.randomUUID().toString();
     private final ServerProcess process;
 
     /** Serves the worlds that the data folder holds. */
     Service(Lab lab, Path data, String... options) throws IOException, InterruptedException {
-        var builder = new ProcessBuilder(lab.java(lab.serviceJar(), "serve", "--port=0", "--server.address=127.0.0.1", "--data-dir=" + data));
+        var builder = new ProcessBuilder(
+                lab.java(lab.serviceJar(), "serve", "--port=0", "--server.address=127.0.0.1", "--data-dir=" + data));
         builder.command().addAll(List.of(options));
-        
+
         // Whatever this shell says of a real service, such as its database, must not reach this one.
-        builder.environment().keySet().removeIf(name -> name.toUpperCase(Locale.ROOT).matches("(SPRING|COPPICE|SERVER|MANAGEMENT)[_.].*"));
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.toUpperCase(Locale.ROOT).matches("(SPRING|COPPICE|SERVER|MANAGEMENT)[_.].*"));
         builder.environment().put("COPPICE_TOKENS_SECRET", secret);
         Path folder = lab.newFolder();
         this.process = new ServerProcess(builder.directory(folder.toFile()), folder.resolve("log"));
@@ -85,9 +89,14 @@ final class Service implements AutoCloseable {
         process.close();
     }
 
-    ServerProcess process() { return process; }
+    ServerProcess process() {
+        return process;
+    }
 
-Client connect(Generator generator, Seat seat) { return seat.witness() == null ? skim(generator, seat) : connect(generator, LibraryClient.of(generator, seat, token(seat), seat.witness()));
+    Client connect(Generator generator, Seat seat) {
+        return seat.witness() == null
+                ? skim(generator, seat)
+                : connect(generator, LibraryClient.of(generator, seat, token(seat), seat.witness()));
     }
 
     SkimmingClient skim(Generator generator, Seat seat) {
@@ -112,10 +121,14 @@ Client connect(Generator generator, Seat seat) { return seat.witness() == null ?
         return JsonMapper.shared().readTree(call("GET", route, "text/plain", new byte[0]));
     }
 
-    private String call(String method, String route, String mediaType, byte[] body) throws IOException, InterruptedException {
-        var request = HttpRequest.newBuilder(URI.create("http://" + process.url().getAuthority() + "/api/v1/worlds/" + route))
+    private String call(String method, String route, String mediaType, byte[] body)
+            throws IOException, InterruptedException {
+        var request = HttpRequest.newBuilder(
+                        URI.create("http://" + process.url().getAuthority() + "/api/v1/worlds/" + route))
                 .header("Authorization", "Bearer " + token("admin", "bench"))
-                .header("Content-Type", mediaType).timeout(ofMinutes(5)).method(method, HttpRequest.BodyPublishers.ofByteArray(body));
+                .header("Content-Type", mediaType)
+                .timeout(ofMinutes(5))
+                .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
         HttpResponse<String> response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
         if (response.statusCode() >= 300) {
             throw new IOException(method + " " + route + " answered " + response.body());
@@ -124,7 +137,13 @@ Client connect(Generator generator, Seat seat) { return seat.witness() == null ?
     }
 
     private String token(String role, String subject) {
-        var claims = Map.<String, Object>of("sub", subject, "role", role, "exp", Instant.now().plus(Duration.ofDays(2)).getEpochSecond());
+        var claims = Map.<String, Object>of(
+                "sub",
+                subject,
+                "role",
+                role,
+                "exp",
+                Instant.now().plus(Duration.ofDays(2)).getEpochSecond());
         var token = new JWSObject(new JWSHeader(JWSAlgorithm.HS256), new Payload(claims));
         try {
             token.sign(new MACSigner(secret));

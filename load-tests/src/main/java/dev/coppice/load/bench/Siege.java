@@ -1,17 +1,16 @@
 package dev.coppice.load.bench;
 
 import com.google.protobuf.ByteString;
-import java.nio.file.Path;
-import java.util.SplittableRandom;
+import dev.coppice.client.Targets;
+import dev.coppice.protocol.Proto;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.coppice.client.Targets;
-import java.util.List;
-import dev.coppice.protocol.Proto;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /**
  * What one client's socket receives while 200 walls are shot at, and until nothing more is to come. The room works out
@@ -23,8 +22,17 @@ final class Siege {
     private static final int WALLS = 200;
     private static final int SHOTS_PER_SECOND = 200;
     private static final int SHOTS_PER_GRENADE = 2 * SHOTS_PER_SECOND;
-    private static final Proto.Damage RIFLE = Proto.Damage.newBuilder().setType("bullet.rifle").setAmount(1).setDepth(0.04).build();
-    private static final Proto.Damage GRENADE = Proto.Damage.newBuilder().setType("blast").setAmount(6).setDepth(0.5).setRadius(1.5).build();
+    private static final Proto.Damage RIFLE = Proto.Damage.newBuilder()
+            .setType("bullet.rifle")
+            .setAmount(1)
+            .setDepth(0.04)
+            .build();
+    private static final Proto.Damage GRENADE = Proto.Damage.newBuilder()
+            .setType("blast")
+            .setAmount(6)
+            .setDepth(0.5)
+            .setRadius(1.5)
+            .build();
 
     /** Longer than a wall takes to go quiet. */
     private static final long LAST_KEYFRAME_MILLIS = 4_000;
@@ -69,7 +77,10 @@ final class Siege {
 
     /** A rifle round at a random point of a random wall, from the front, or a grenade there. */
     static Proto.Request.Builder shot(int walls, boolean grenade, SplittableRandom random) {
-        Proto.Vec3 at = WorldFiles.onWall(random.nextInt(walls), random.nextDouble(WorldFiles.WALL_METRES), random.nextDouble(WorldFiles.WALL_METRES));
+        Proto.Vec3 at = WorldFiles.onWall(
+                random.nextInt(walls),
+                random.nextDouble(WorldFiles.WALL_METRES),
+                random.nextDouble(WorldFiles.WALL_METRES));
         return SkimmingClient.hit(grenade ? GRENADE : RIFLE, Targets.ray(at, Targets.vec3(0, 1, 0)));
     }
 
@@ -78,29 +89,34 @@ final class Siege {
         List<String> names = List.of("without", "with");
         Service service = lab.service();
         var onlookers = List.of(new Onlooker(), new Onlooker());
-        try (var without = service.host(worldFile(names.get(0), false)); var with = service.host(worldFile(names.get(1), true));
+        try (var without = service.host(worldFile(names.get(0), false));
+                var with = service.host(worldFile(names.get(1), true));
                 var generator = new Generator()) {
             var clients = new ArrayList<Client>();
             var gunners = new ArrayList<SkimmingClient>();
             for (int world = 0; world < names.size(); world++) {
-                clients.add((world == 0 ? without : with).connect(generator, Seat.observer(names.get(world), "onlooker", onlookers.get(world))));
+                clients.add((world == 0 ? without : with)
+                        .connect(generator, Seat.observer(names.get(world), "onlooker", onlookers.get(world))));
                 gunners.add(service.skim(generator, Seat.gameServer(names.get(world), GUNNER)));
             }
-            generator.awaitJoined(Stream.concat(clients.stream(), gunners.stream()).toList());
+            generator.awaitJoined(
+                    Stream.concat(clients.stream(), gunners.stream()).toList());
             generator.run(() -> clients.forEach(client -> client.socketBytes = 0));
             fire(generator, gunners, SHOTS_PER_SECOND * (lab.effort.quick() ? 4 : 60));
             Thread.sleep(LAST_KEYFRAME_MILLIS);
             for (int world = 0; world < names.size(); world++) {
                 var client = (LibraryClient) clients.get(world);
                 int hash = service.worldHash(names.get(world));
-                generator.await("the client to converge", () -> client.core.world().hash() == hash);
+                generator.await(
+                        "the client to converge", () -> client.core.world().hash() == hash);
                 findings.note(world == 0 ? OFF : ON, generator.call(() -> client.socketBytes));
             }
         }
         return onlookers.get(0);
     }
 
-    private static void fire(Generator generator, List<SkimmingClient> gunners, int shots) throws IOException, InterruptedException {
+    private static void fire(Generator generator, List<SkimmingClient> gunners, int shots)
+            throws IOException, InterruptedException {
         var random = new SplittableRandom(1);
         var fired = new AtomicInteger();
         generator.every(1_000 / SHOTS_PER_SECOND, () -> {
@@ -112,10 +128,14 @@ final class Siege {
                 gunners.forEach(gunner -> gunner.ask(hits));
             }
         });
-        generator.await("answers", () -> fired.get() == shots && gunners.stream().allMatch(gunner -> gunner.hitsAnswered == gunner.hitsSent));
+        generator.await(
+                "answers",
+                () -> fired.get() == shots
+                        && gunners.stream().allMatch(gunner -> gunner.hitsAnswered == gunner.hitsSent));
     }
 
-    private static void besiegePeer(Lab lab, Onlooker ofCoppice, Findings findings) throws IOException, InterruptedException {
+    private static void besiegePeer(Lab lab, Onlooker ofCoppice, Findings findings)
+            throws IOException, InterruptedException {
         try (var peer = Peer.ofWalls(lab, WALLS);
                 var generator = new Generator()) {
             var onlooker = new Onlooker();
@@ -130,12 +150,15 @@ final class Siege {
                 client.socketBytes = 0;
                 ofCoppice.flushes.forEach(gunner::setCells);
             });
-            generator.await("the client to converge", () -> gunner.hitsAnswered == gunner.hitsSent && onlooker.held.equals(ofCoppice.held));
+            generator.await(
+                    "the client to converge",
+                    () -> gunner.hitsAnswered == gunner.hitsSent && onlooker.held.equals(ofCoppice.held));
             findings.note(PEER, generator.call(() -> client.socketBytes));
         }
     }
 
     private static String worldFile(String name, boolean keyframes) {
-        return "name: " + name + "\nseed: 7\nnetwork: { keyframeAfterQuiet: " + keyframes + " }\n" + WorldFiles.walls(WALLS);
+        return "name: " + name + "\nseed: 7\nnetwork: { keyframeAfterQuiet: " + keyframes + " }\n"
+                + WorldFiles.walls(WALLS);
     }
 }

@@ -1,23 +1,24 @@
 package dev.coppice.load.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
-import java.util.stream.IntStream;
 import dev.coppice.client.ClientCore;
-import dev.coppice.protocol.Proto;
-import java.io.IOException;
-import io.netty.buffer.ByteBufUtil;
 import dev.coppice.client.ClientListener;
-import java.util.List;
 import dev.coppice.client.ClientOptions;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.client.Targets;
-import java.util.ArrayList;
+import dev.coppice.protocol.Proto;
 import dev.coppice.protocol.Protocol;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A client of Coppice that reads only its answers, and whether it has caught up, so that thousands cost little. */
 final class SkimmingClient extends Client {
@@ -70,16 +71,24 @@ final class SkimmingClient extends Client {
     @Override
     void chop(int tree) {
         ask(List.of(Proto.Request.newBuilder()
-                .setUseTool(Proto.UseTool.newBuilder().setTool("axe").setTarget(Targets.instance(WorldFiles.TREES, tree)))));
+                .setUseTool(Proto.UseTool.newBuilder()
+                        .setTool("axe")
+                        .setTarget(Targets.instance(WorldFiles.TREES, tree)))));
     }
 
     @Override
     void fell(int... trees) {
-        ask(IntStream.of(trees).mapToObj(tree -> hit(CHOP, Targets.instance(WorldFiles.TREES, tree))).toList());
+        ask(IntStream.of(trees)
+                .mapToObj(tree -> hit(CHOP, Targets.instance(WorldFiles.TREES, tree)))
+                .toList());
     }
 
     static Proto.Request.Builder hit(Proto.Damage damage, Proto.Target target) {
-        return Proto.Request.newBuilder().setHit(Proto.Hit.newBuilder().setPlayer("ann").setDamage(damage).setTarget(target));
+        return Proto.Request.newBuilder()
+                .setHit(Proto.Hit.newBuilder()
+                        .setPlayer("ann")
+                        .setDamage(damage)
+                        .setTarget(target));
     }
 
     void ask(List<Proto.Request.Builder> requests) {
@@ -95,13 +104,16 @@ final class SkimmingClient extends Client {
             tape.add(ByteBufUtil.getBytes(message));
         }
         // Fields come in order, so a message that starts with its batch has no answers.
-        if (hasJoined() && WireFormat.getTagFieldNumber(message.getByte(message.readerIndex())) == Proto.ServerMessage.BATCH_FIELD_NUMBER) {
+        if (hasJoined()
+                && WireFormat.getTagFieldNumber(message.getByte(message.readerIndex()))
+                        == Proto.ServerMessage.BATCH_FIELD_NUMBER) {
             return;
         }
         var in = CodedInputStream.newInstance(ByteBufUtil.getBytes(message));
         for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
             switch (WireFormat.getTagFieldNumber(tag)) {
-                case Proto.ServerMessage.ANSWERS_FIELD_NUMBER -> answered(Proto.Outcome.forNumber(number(in, Proto.Answer.OUTCOME_FIELD_NUMBER)));
+                case Proto.ServerMessage.ANSWERS_FIELD_NUMBER ->
+                    answered(Proto.Outcome.forNumber(number(in, Proto.Answer.OUTCOME_FIELD_NUMBER)));
                 case Proto.ServerMessage.BATCH_FIELD_NUMBER -> {
                     if (number(in, Proto.Batch.CATCHING_UP_FIELD_NUMBER) == 0) {
                         joined();

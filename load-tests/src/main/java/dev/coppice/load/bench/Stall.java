@@ -1,9 +1,9 @@
 package dev.coppice.load.bench;
 
+import static java.time.Duration.ofSeconds;
+
 import java.io.IOException;
 import java.util.ArrayList;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 
 /** 100 of 1,000 clients stop reading, while 1,000 trees fall and 1,000 come back each second. */
 final class Stall {
@@ -30,28 +30,35 @@ final class Stall {
 
     private static void measure(Lab lab, Findings findings) throws IOException, InterruptedException {
         Service service = lab.service();
-try (var world = service.host(WorldFiles.regrowingForest(1)); var play = new Play(world, WorldFiles.FOREST_TREES)) {
+        try (var world = service.host(WorldFiles.regrowingForest(1));
+                var play = new Play(world, WorldFiles.FOREST_TREES)) {
             var stalling = new ArrayList<SkimmingClient>();
             while (stalling.size() < STALLING) {
                 play.addObservers(READING / STALLING * 10);
                 for (int i = 0; i < 10; i++) {
-                    stalling.add(service.connect(play.generator, Tapes.observer(service, play.generator, "stalling-" + stalling.size())));
+                    stalling.add(service.connect(
+                            play.generator, Tapes.observer(service, play.generator, "stalling-" + stalling.size())));
                 }
             }
             play.generator.awaitJoined(stalling);
             play.keepFelling(1_000, TREES_IN_PLAY);
             play.measure(lab.effort.warmUp().dividedBy(2));
-for (int round = 0; round < lab.effort.rounds(); round++) {
-            findings.note(USUAL, play.measure(lab.effort.window().dividedBy(2)).p99Millis());
-            findings.note(HEAP_BEFORE, service.process().liveHeapBytes() / 1e6);
-            // Measuring the heap has paused the server.
-            play.measure(ofSeconds(1));
-            play.generator.run(() -> stalling.forEach(client -> client.setReading(false)));
-            // Less than the minute after which the server gives up on them.
-            findings.note(STALLED, play.measure(lab.effort.window().multipliedBy(4).dividedBy(3)).p99Millis());
-            findings.note(HEAP_AFTER, service.process().liveHeapBytes() / 1e6);
-            play.generator.run(() -> stalling.forEach(client -> client.setReading(true)));
-            play.measure(ofSeconds(1)); }
+            for (int round = 0; round < lab.effort.rounds(); round++) {
+                findings.note(
+                        USUAL, play.measure(lab.effort.window().dividedBy(2)).p99Millis());
+                findings.note(HEAP_BEFORE, service.process().liveHeapBytes() / 1e6);
+                // Measuring the heap has paused the server.
+                play.measure(ofSeconds(1));
+                play.generator.run(() -> stalling.forEach(client -> client.setReading(false)));
+                // Less than the minute after which the server gives up on them.
+                findings.note(
+                        STALLED,
+                        play.measure(lab.effort.window().multipliedBy(4).dividedBy(3))
+                                .p99Millis());
+                findings.note(HEAP_AFTER, service.process().liveHeapBytes() / 1e6);
+                play.generator.run(() -> stalling.forEach(client -> client.setReading(true)));
+                play.measure(ofSeconds(1));
+            }
             play.stop();
             Thread.sleep(LAST_SWEEP_MILLIS);
             long behind = STALLING - Tapes.matching(service, play.generator, stalling);

@@ -1,9 +1,9 @@
 package dev.coppice.load.bench;
 
-import java.util.SplittableRandom;
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
 import dev.coppice.protocol.Proto;
+import java.util.BitSet;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** A player who walks at 5 m/s, and turns back where its view would leave the forest. */
 final class Walker {
@@ -12,8 +12,10 @@ final class Walker {
     /** A tree this far inside the view was not brought in by the last moves. */
     private static final double EDGE_METRES = 30;
 
-    @Nullable Client client;
-boolean readsLate;
+    @Nullable
+    Client client;
+
+    boolean readsLate;
 
     private final Forest forest;
     private final double radius;
@@ -50,7 +52,9 @@ boolean readsLate;
             x += strideX;
             y += strideY;
             client.moveTo(x, y);
-if (readsLate) { client.readOnce(); }
+            if (readsLate) {
+                client.readOnce();
+            }
         }
     }
 

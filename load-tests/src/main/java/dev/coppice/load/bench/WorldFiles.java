@@ -1,8 +1,8 @@
 package dev.coppice.load.bench;
 
-import java.util.Locale;
 import dev.coppice.client.Targets;
 import dev.coppice.protocol.Proto;
+import java.util.Locale;
 
 /** The benchmarks' worlds. */
 final class WorldFiles {
@@ -60,7 +60,8 @@ final class WorldFiles {
     /** One to 4 m², on a square. */
     static String scattered(int trees) {
         long side = Math.round(FOREST_METRES * Math.sqrt((double) trees / FOREST_TREES));
-        return "{ box: { min: [0, 0, 0], max: [" + side + ", " + side + ", 0] }, scatter: { meshes: { SM_Tree: 1 }, count: " + trees + " } }";
+        return "{ box: { min: [0, 0, 0], max: [" + side + ", " + side
+                + ", 0] }, scatter: { meshes: { SM_Tree: 1 }, count: " + trees + " } }";
     }
 
     /** A world file's walls: brick, of 48 by 48 cells, in rows clear of the forest. */
@@ -68,7 +69,13 @@ final class WorldFiles {
         var text = new StringBuilder("walls:\n");
         for (int wall = 0; wall < count; wall++) {
             Proto.Vec3 origin = onWall(wall, 0, 0);
-            text.append("  ").append(wallName(wall)).append(": { origin: [").append(origin.getX()).append(", ").append(origin.getY()).append(", 0], grid: [48, 48], material: brick }\n");
+            text.append("  ")
+                    .append(wallName(wall))
+                    .append(": { origin: [")
+                    .append(origin.getX())
+                    .append(", ")
+                    .append(origin.getY())
+                    .append(", 0], grid: [48, 48], material: brick }\n");
         }
         return text.toString();
     }

@@ -1,0 +1,69 @@
+package dev.coppice.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import dev.coppice.load.PackagedJarsIT.Jar;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The benchmarks whose figures do not depend on the machine's speed, and the ways that a run is refused. */
+class BenchIT {
+    private static final String LOAD = "target/coppice-load.jar";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void bothSidesConvergeAndCoppiceSendsFewerBytes() throws Exception {
+        Jar bench = Jar.start(folder, LOAD, "bench join-bytes siege-bytes --quick --json --work-dir " + folder);
+        assertThat(bench.process().waitFor(10, TimeUnit.MINUTES)).isTrue();
+        assumeFalse(
+                (System.getenv("COPPICE_CHECKS") == null || System.getenv("COPPICE_NO_PEER") != null)
+                        && Files.readString(bench.err()).contains("needs Node.js"),
+                "the Colyseus room needs Node.js 22.18 or later");
+        bench.exitsWith(0);
+
+        List<JsonNode> figures =
+                JsonMapper.shared().readTree(bench.out()).valueStream().toList();
+        assertThat(figures)
+                .extracting(figure -> figure.get("name").asString())
+                .containsExactly("join-bytes", "join-bytes", "siege-bytes", "siege-bytes");
+        assertThat(figures).allSatisfy(figure -> {
+            assertThat(figure.get("ratio").asDouble())
+                    .isEqualTo(figure.get("coppice").asDouble()
+                            / figure.get("baseline").asDouble())
+                    .isBetween(0.1, 1.0);
+            assertThat(figure.get("met").asBoolean())
+                    .isEqualTo(figure.get("ratio").asDouble()
+                            <= figure.get("target").asDouble());
+        });
+        assertThat(figures.subList(0, 2)).allMatch(figure -> figure.get("met").asBoolean());
+        assertThat(folder).isDirectoryNotContaining("glob:**/coppice-bench-*");
+    }
+
+    @Test
+    void anUnknownBenchmarkIsAUsageErrorThatListsTheOthers() throws Exception {
+        Jar bench = Jar.start(folder, LOAD, "bench warp");
+
+        bench.exitsWith(2);
+        assertThat(bench.err()).content().contains("'warp' is none of", "join-storm");
+    }
+
+    @Test
+    void onlyDevModeMayDiscardCommits() throws Exception {
+        Jar serve = Jar.start(
+                folder,
+                "../world-service/target/coppice.jar",
+                "serve --discard-commits --port 0 --data-dir " + folder.resolve("data"));
+
+        serve.exitsWith(2);
+        assertThat(serve.err()).content().contains("needs --dev");
+    }
+}
