@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.stream.DoubleStream;
 
 /** One line chart, as SVG. Both axes start at 0, and a NaN leaves a gap. Its words must be safe as HTML. */
-record Plot(String title, String xUnit, double[] xs, double[] ys) {
+final class Plot {
     private static final int WIDTH = 480;
     private static final int HEIGHT = 210;
     private static final int LEFT = 58;
@@ -12,6 +12,18 @@ record Plot(String title, String xUnit, double[] xs, double[] ys) {
     private static final int TOP = 10;
     private static final int BOTTOM = HEIGHT - 24;
     private static final int TICKS = 4;
+
+    private final String title;
+    private final String xUnit;
+    private final double[] xs;
+    private final double[] ys;
+
+    Plot(String title, String xUnit, double[] xs, double[] ys) {
+        this.title = title;
+        this.xUnit = xUnit;
+        this.xs = xs;
+        this.ys = ys;
+    }
 
     String html() {
         if (DoubleStream.of(ys).noneMatch(Double::isFinite)) {

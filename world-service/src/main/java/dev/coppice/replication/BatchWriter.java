@@ -5,18 +5,22 @@ import com.google.protobuf.WireFormat;
 import dev.coppice.protocol.Proto;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** Joins shared updates into batches, for one client after another, and counts what a flush has sent. */
 final class BatchWriter {
     /** The most that a batch adds to its updates. */
     static final int ENVELOPE_BYTES = 104;
 
-    private static final List<Traffic.Kind> KINDS = List.of(Traffic.Kind.values());
+    private static final class Sent {
+        long bytes;
+        long items;
+    }
 
     private final List<Update> updates = new ArrayList<>();
-    private final long[] sentBytes = new long[KINDS.size()];
-    private final long[] sentItems = new long[KINDS.size()];
+    private final Map<Traffic.Kind, Sent> sent = new EnumMap<>(Traffic.Kind.class);
     private int updateBytes;
     private int items;
 
@@ -58,23 +62,24 @@ final class BatchWriter {
             head.writeTo(out);
             for (Update update : updates) {
                 out.writeRawBytes(update.bytes);
-                sentBytes[update.kind.ordinal()] += update.bytes.length;
-                sentItems[update.kind.ordinal()] += update.items;
+                count(update.kind, update.bytes.length, update.items);
             }
         } catch (IOException e) {
             throw new IllegalStateException("the size of a batch was worked out wrongly", e);
         }
-        sentBytes[Traffic.Kind.CONTROL.ordinal()] += message.length - updateBytes;
+        count(Traffic.Kind.CONTROL, message.length - updateBytes, 0);
         clear();
         return message;
     }
 
     /** Call once, when the flush is over. */
     void report(Traffic traffic) {
-        for (int kind = 0; kind < KINDS.size(); kind++) {
-            if (sentBytes[kind] > 0) {
-                traffic.sent(KINDS.get(kind), sentBytes[kind], sentItems[kind]);
-            }
-        }
+        sent.forEach((kind, total) -> traffic.sent(kind, total.bytes, total.items));
+    }
+
+    private void count(Traffic.Kind kind, int bytes, int itemsSent) {
+        Sent total = sent.computeIfAbsent(kind, first -> new Sent());
+        total.bytes += bytes;
+        total.items += itemsSent;
     }
 }

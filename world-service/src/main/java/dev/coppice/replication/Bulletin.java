@@ -2,7 +2,6 @@ package dev.coppice.replication;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,10 @@ final class Bulletin {
 
     private final Int2ObjectHashMap<Update> updates = new Int2ObjectHashMap<>();
     private boolean gathered;
-    private @Nullable Optional<Update> everything;
+    private boolean joined;
+
+    /** Null if the item cap cuts some shard short. */
+    private @Nullable Update everything;
 
     Bulletin(Shards shards, long afterVersion, SharedUpdates shared, int mostItems) {
         this.shards = shards;
@@ -41,14 +43,13 @@ final class Bulletin {
 
     /** Adds every other change, and returns whether that was all there was to say of them. */
     boolean addAll(BatchWriter batch, int room) {
-        if (everything == null) {
+        if (!joined) {
+            joined = true;
             gather();
-            everything = changed.stream().allMatch(shard -> updateOf(shard).next == null)
-                    ? Optional.of(
-                            Update.joining(changed.stream().map(this::updateOf).toList()))
-                    : Optional.empty();
+            List<Update> all = changed.stream().map(this::updateOf).toList();
+            everything = all.stream().allMatch(update -> update.next == null) ? Update.joining(all) : null;
         }
-        return everything.isPresent() && add(everything.get(), batch, room);
+        return everything != null && add(everything, batch, room);
     }
 
     /** The same for those that were in a view already. It goes through the view or the changes, whichever is smaller. */

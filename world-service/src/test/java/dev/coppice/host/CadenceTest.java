@@ -19,7 +19,7 @@ class CadenceTest {
     private static final Proto.Damage CHOP =
             Proto.Damage.newBuilder().setType("chop").setAmount(2).build();
 
-    private final Stage stage = Stage.of("name: dell\n" + Dell.YAML);
+    private final Stage stage = Stage.of(Dell.YAML);
     private final Peer server = stage.server();
 
     @Test
@@ -64,7 +64,7 @@ class CadenceTest {
     private Peer gatherACrowd() {
         Peer last = server;
         for (int client = 0; client < 500; client++) {
-            last = stage.connect(ClientOptions.observer("dell", "onlooker-" + client));
+            last = stage.connect(ClientOptions.observer(stage.host.name(), "onlooker-" + client));
         }
         stage.advance(ofSeconds(1));
         return last;

@@ -111,7 +111,7 @@ class GameKeysTest {
         try {
             var dell = service.host(Dell.YAML);
             RawSocket early = service.openSocket()
-                    .send(dell.hello().setToken(signed(Token.of("player", "ann"), key)))
+                    .send(dell.hello().clearRole().setToken(signed(Token.of("player", "ann"), key)))
                     .catchUp();
             ECKey next = newKey("second");
             published = List.of(key, next);
@@ -120,7 +120,7 @@ class GameKeysTest {
 
             RawSocket late = service.openSocket();
             var hello = Proto.ClientMessage.newBuilder()
-                    .setHello(dell.hello().setToken(signed(Token.of("player", "bob"), next)));
+                    .setHello(dell.hello().clearRole().setToken(signed(Token.of("player", "bob"), next)));
             late.sendTogether(List.of(hello.build(), request(1)));
             await().pollDelay(Duration.ZERO).pollInterval(ofMillis(5)).until(() -> fetches.get() > fetched);
             late.send(request(2));

@@ -2,6 +2,7 @@ package dev.coppice.load.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -47,7 +48,7 @@ public final class Floor implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        var server = new Server(new InetSocketAddress("127.0.0.1", 0));
+        var server = new Server(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0));
         server.setHandler(WebSocketUpgradeHandler.from(server, container -> {
             container.setIdleTimeout(Duration.ZERO);
             container.addMapping("/", (request, response, callback) -> new Listener());

@@ -109,6 +109,6 @@ final class Forest {
     }
 
     private static int square(double x, double y) {
-        return (int) (x / SQUARE_METRES) * SQUARES_A_SIDE + (int) (y / SQUARE_METRES);
+        return ((int) (x / SQUARE_METRES)) * SQUARES_A_SIDE + (int) (y / SQUARE_METRES);
     }
 }
