@@ -102,7 +102,7 @@ public final class BenchCommand implements Callable<Integer> {
                 try {
                     figures.addAll(benchmark.run(lab));
                 } catch (IOException e) {
-                    err.println(benchmark + " failed: " + e.getMessage());
+                    err.println(benchmark + " failed: " + requireNonNullElse(e.getMessage(), e.toString()));
                     lab.stopService();
                     failures++;
                 }

@@ -1,5 +1,7 @@
 package dev.coppice.load.bench;
 
+import java.util.concurrent.TimeUnit;
+
 import static java.time.Duration.ofMillis;
 
 import java.io.IOException;
@@ -47,10 +49,10 @@ final class CrowdSize {
             play.addWalkers(FIRST_CLIENTS, lab.forest(), VIEW_METRES, true);
             play.measure(lab.effort.warmUp().dividedBy(4));
             try {
-                while (true) {
+                for (boolean allJoined = true; ; ) {
                     Play.Window window = measure(play, quick);
                     // One bad window can be the joins that went before it.
-                    window = window.p99Millis() > P99_MILLIS ? measure(play, quick) : window;
+                    window = window.p99Millis() > P99_MILLIS && !quick ? measure(play, quick) : window;
                     lab.say(String.format(
                             Locale.ROOT,
                             "crowd: %s, %,d clients: p99 %.0f ms, %.0f%% of a core, generator %.0f%%",
@@ -64,12 +66,11 @@ final class CrowdSize {
                     }
                     held = play.clients();
                     atMost = window;
-                    if (held == MOST_CLIENTS) {
+                    if (held == MOST_CLIENTS || !allJoined) {
                         break;
                     }
-                    double growth = quick ? 0.6 : window.p99Millis() < EASY_P99_MILLIS ? 0.3 : 0.1;
-                    play.addWalkers(
-                            Math.min((int) (held * growth), MOST_CLIENTS - held), lab.forest(), VIEW_METRES, true);
+                    double growth = quick ? 0.5 : window.p99Millis() < EASY_P99_MILLIS ? 0.3 : 0.1;
+                    allJoined = admit(lab, play, Math.min((int) (held * (1 + growth)), MOST_CLIENTS));
                 }
             } catch (IOException overwhelmed) {
                 lab.say("crowd: " + side + " gave way at " + play.clients() + " clients: " + overwhelmed.getMessage());
@@ -81,6 +82,15 @@ final class CrowdSize {
         findings.note(side + ", clients", held);
         findings.note(side + ", % of a core", atMost.cpu());
         findings.note(side + ", generator's % of a core", atMost.generatorCpu());
+    }
+
+    /** Returns false if the server is too busy to let them all in soon. Those that it has are then the last crowd. */
+    private static boolean admit(Lab lab, Play play, int clients) throws IOException, InterruptedException {
+        long giveUpAtNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(lab.effort.quick() ? 5 : 30);
+        while (play.clients() < clients && System.nanoTime() - giveUpAtNanos < 0) {
+            play.addWalkers(Math.min(Play.JOINING_AT_ONCE, clients - play.clients()), lab.forest(), VIEW_METRES, true);
+        }
+        return play.clients() == clients;
     }
 
     private static Play.Window measure(Play play, boolean quick) throws IOException, InterruptedException {

@@ -93,9 +93,9 @@ final class FanOut {
     private static double listenTo(ServerProcess floor, Duration warmUp, Duration window)
             throws IOException, InterruptedException {
         try (var generator = new Generator()) {
-            for (int joined = 0; joined < CLIENTS; joined += 50) {
+            for (int joined = 0; joined < CLIENTS; joined += Play.JOINING_AT_ONCE) {
                 List<Client> clients =
-                        Stream.generate(() -> new Client(generator)).limit(50).toList();
+                        Stream.generate(() -> new Client(generator)).limit(Play.JOINING_AT_ONCE).toList();
                 clients.forEach(client -> generator.connect(floor.url(), client));
                 generator.awaitJoined(clients);
             }

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 final class Idle {
     private static final int WORLDS = 200;
     private static final int CLIENTS = 5_000;
-    private static final int JOINING_AT_ONCE = 50;
+    
 
     private static final String HEAP = "KB of heap a client";
     private static final String EMPTY = "200 worlds alone, % of a core";
@@ -42,8 +42,8 @@ final class Idle {
             long heapBytes = service.process().liveHeapBytes();
             Thread.sleep(lab.effort.warmUp().dividedBy(10).toMillis());
             findings.note(EMPTY, cpu(service, generator, window.dividedBy(2)));
-            for (int joined = 0; joined < CLIENTS; joined += JOINING_AT_ONCE) {
-                generator.awaitJoined(IntStream.range(joined, joined + JOINING_AT_ONCE)
+            for (int joined = 0; joined < CLIENTS; joined += Play.JOINING_AT_ONCE) {
+                generator.awaitJoined(IntStream.range(joined, joined + Play.JOINING_AT_ONCE)
                         .mapToObj(number -> new Seat(
                                 "idle-" + number % WORLDS,
                                 Proto.Role.ROLE_PLAYER,

@@ -28,6 +28,7 @@ final class Lab implements AutoCloseable {
     private @Nullable Forest forest;
     private @Nullable Service service;
     private int folders;
+private volatile boolean clearingUp;
 
     Lab(
             Effort effort,
@@ -67,7 +68,9 @@ final class Lab implements AutoCloseable {
         progress.accept(line);
     }
 
-    Path newFolder() throws IOException {
+    /** Every process needs one for its log, so none starts once the run is being interrupted. */
+Path newFolder() throws IOException {
+if (clearingUp) { throw new IOException("the run was interrupted"); }
         return Files.createDirectory(root.resolve(Integer.toString(++folders)));
     }
 
@@ -112,6 +115,7 @@ final class Lab implements AutoCloseable {
     }
 
     private void clearUp() {
+clearingUp = true;
         ProcessHandle.current().children().toList().forEach(child -> {
             child.destroyForcibly();
             child.onExit().join();

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * have been answered, and lag counts from those times. Its state belongs to the generator's thread.
  */
 final class Play implements AutoCloseable {
-    private static final int JOINING_AT_ONCE = 50;
+    static final int JOINING_AT_ONCE = 50;
 
     /** One client in this many decodes what it is sent. */
     private static final int CLIENTS_PER_WITNESS = 50;
