@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.io.ManagedSelector;
 import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.util.Callback;
@@ -35,12 +36,14 @@ final class GameEndPoint extends SocketChannelEndPoint {
         ALL
     }
 
+    private volatile BooleanSupplier socketIsOpen = () -> true;
     private volatile boolean readsOnSelector;
     private boolean hasRead;
     private boolean held;
     private @Nullable Callback heldReader;
 
     private boolean jettyIsMidWrite;
+    private boolean jettyHasClosed;
     private @Nullable ByteBuffer restOfFrame;
 
     GameEndPoint(SocketChannel channel, ManagedSelector selector, SelectionKey key, Scheduler scheduler) {
@@ -57,7 +60,8 @@ final class GameEndPoint extends SocketChannelEndPoint {
     }
 
     /** From now on its messages are handled on the thread that watches all sockets, where nothing may block. */
-    void readOnSelector() {
+    void becomeSocket(BooleanSupplier isOpen) {
+        socketIsOpen = isOpen;
         readsOnSelector = true;
     }
 
@@ -103,7 +107,7 @@ final class GameEndPoint extends SocketChannelEndPoint {
 
     /** Writes a message as one frame, unless Jetty is in the middle of one. It never blocks. */
     synchronized Written write(byte[] message) {
-        if (jettyIsMidWrite || restOfFrame != null || message.length > Limits.SERVER_MESSAGE_BYTES) {
+        if (jettyIsMidWrite || jettyHasClosed || restOfFrame != null || message.length > Limits.SERVER_MESSAGE_BYTES) {
             return Written.NOTHING;
         }
         ByteBuffer frame = FRAME.get().clear().put((byte) FINAL_BINARY_FRAME);
@@ -132,6 +136,8 @@ final class GameEndPoint extends SocketChannelEndPoint {
             return false;
         }
         restOfFrame = null;
+        // No frame may follow a close, and Jetty sends some by itself.
+        jettyHasClosed |= !socketIsOpen.getAsBoolean();
         jettyIsMidWrite = !super.flush(buffers);
         return !jettyIsMidWrite;
     }

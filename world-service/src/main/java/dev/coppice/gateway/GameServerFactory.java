@@ -1,6 +1,5 @@
 package dev.coppice.gateway;
 
-import dev.coppice.world.limit.Limits;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -14,7 +13,6 @@ import org.eclipse.jetty.server.ConnectionFactory;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.server.handler.QoSHandler;
 import org.eclipse.jetty.util.thread.Scheduler;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jetty.JettyServerCustomizer;
@@ -57,13 +55,8 @@ final class GameServerFactory extends JettyServletWebServerFactory {
         return connector;
     }
 
-    /** Sockets open a few at a time, or a crowd's handshakes would take the cores from the worlds' loops. */
     @Override
     protected Handler addHandlerWrappers(Handler handler) {
-        var turnstile = new QoSHandler(handler);
-        turnstile.includePath("/ws");
-        turnstile.setMaxRequestCount(Math.max(1, Runtime.getRuntime().availableProcessors() / 2));
-        turnstile.setMaxSuspendedRequestCount(Limits.CONNECTIONS);
-        return super.addHandlerWrappers(turnstile);
+        return super.addHandlerWrappers(new Turnstile(handler));
     }
 }

@@ -54,7 +54,7 @@ final class GameSocketHandler extends AbstractWebSocketHandler {
                 worlds.steadyMillis());
         sockets.put(session.getId(), socket);
         if (endPoint != null) {
-            endPoint.readOnSelector();
+            endPoint.becomeSocket(jetty::isOpen);
         }
         if (sockets.size() > Limits.CONNECTIONS) {
             socket.connection.close(

@@ -59,7 +59,8 @@ final class AnswerRings {
 
     /**
      * Those with answers, the one with the oldest first. By their latest answer, a player who has just dropped out would
-     * lose the very answers that it comes back for, while a busy game server kept thousands that it has long had. The order is put right only when it is needed.
+     * lose the very answers that it comes back for, while a busy game server kept thousands that it has long had.
+     * The order is put right only when it is needed.
      */
     private final Set<Ring> holding =
             new TreeSet<>(Comparator.<Ring>comparingLong(ring -> ring.heldAt).thenComparing(ring -> ring.name));

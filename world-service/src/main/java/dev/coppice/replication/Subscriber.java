@@ -199,9 +199,9 @@ public final class Subscriber {
             return true;
         }
         int room = Math.min(allowance.room(), Limits.SERVER_MESSAGE_BYTES);
-        if (interest.update(flush, toResend.isEmpty() && !healing.hasWork() ? room : 0, blockedSinceMillis)) {
-            flush.traffic().delivered(now - blockedSinceMillis);
-        }
+        boolean tookBulletin =
+                interest.update(flush, toResend.isEmpty() && !healing.hasWork() ? room : 0, blockedSinceMillis);
+        long oldestSentMillis = tookBulletin ? blockedSinceMillis : Long.MAX_VALUE;
         blockedSinceMillis = Long.MAX_VALUE;
         toResend.forEach(id -> interest.resend(id, now));
         toResend.clear();
@@ -210,7 +210,10 @@ public final class Subscriber {
         }
         backlog.startFlush(now);
         if (sendLeaves(flush)) {
-            sendUpdates(flush);
+            oldestSentMillis = Math.min(oldestSentMillis, sendUpdates(flush));
+        }
+        if (oldestSentMillis != Long.MAX_VALUE) {
+            flush.traffic().delivered(now - oldestSentMillis);
         }
         sendKeyframes(flush);
         finish(flush);
@@ -254,7 +257,8 @@ public final class Subscriber {
         return true;
     }
 
-    private void sendUpdates(Flush flush) {
+    /** Returns when the oldest live change that it sent was made, or {@link Long#MAX_VALUE}. */
+    private long sendUpdates(Flush flush) {
         long oldestMillis = Long.MAX_VALUE;
         for (Backlog.Lag lag = backlog.next(); lag != null; lag = backlog.next()) {
             boolean capped =
@@ -273,9 +277,7 @@ public final class Subscriber {
             backlog.served(lag, update, !capped, flush.nowMillis());
             oldestMillis = update.kind == Traffic.Kind.LIVE ? Math.min(oldestMillis, lag.sinceMillis) : oldestMillis;
         }
-        if (oldestMillis != Long.MAX_VALUE) {
-            flush.traffic().delivered(flush.nowMillis() - oldestMillis);
-        }
+        return oldestMillis;
     }
 
     private void sendKeyframes(Flush flush) {

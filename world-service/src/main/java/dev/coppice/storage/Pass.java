@@ -14,14 +14,12 @@ import java.util.Set;
 public record Pass(long number, Saved.Head head, Changes changes, Records records, Set<String> by) {
     /** All that it does to the saved state. */
     public Records edits() {
-        Records edits = ChangeRecords.of(changes);
-        edits.apply(records);
-        edits.put(PieceKey.HEAD, head);
+        var edits = new Records();
+        asSaved().getPiecesList().forEach(edits::apply);
         return edits;
     }
 
-    /** The same as {@link #edits}, without copying them into one. */
-    byte[] encode() {
+    Saved.Pass asSaved() {
         Records ofRules = ChangeRecords.of(changes);
         var ofHead = new Records();
         ofHead.put(PieceKey.HEAD, head);
@@ -29,6 +27,6 @@ public record Pass(long number, Saved.Head head, Changes changes, Records record
         for (Records edits : List.of(ofRules, records, ofHead)) {
             edits.keys().forEach(key -> message.addPieces(edits.asChanges(key)));
         }
-        return message.build().toByteArray();
+        return message.build();
     }
 }

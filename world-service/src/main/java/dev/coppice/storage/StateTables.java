@@ -74,7 +74,7 @@ final class StateTables {
     }
 
     static byte[] seal(String world, Pass pass) {
-        return Seal.wrap(label(world, pass.number()), pass.encode());
+        return Seal.wrap(label(world, pass.number()), pass.asSaved().toByteArray());
     }
 
     void append(long pass, byte[] sealed) throws SQLException {

@@ -85,10 +85,18 @@ class GameEndPointTest {
         client.write(ByteBuffer.allocate(1_000));
         var buffer = ByteBuffer.allocate(100).flip();
         await().pollInSameThread().until(() -> endPoint.fill(buffer) > 0);
-        endPoint.readOnSelector();
+        endPoint.becomeSocket(() -> true);
 
         assertThat(endPoint.fill(buffer.clear().flip())).isEqualTo(100);
         assertThat(endPoint.fill(buffer.clear().flip())).isZero();
+    }
+
+    @Test
+    void noFrameFollowsJettysClose() throws IOException {
+        endPoint.becomeSocket(() -> false);
+        endPoint.flush(ByteBuffer.wrap(new byte[] {(byte) 0x88, 0}));
+
+        assertThat(endPoint.write(new byte[1])).isEqualTo(GameEndPoint.Written.NOTHING);
     }
 
     private int readInto(ByteArrayOutputStream received) throws IOException {

@@ -2,6 +2,7 @@ package dev.coppice.load.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.coppice.protocol.Proto;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
@@ -75,8 +76,10 @@ class Client extends SimpleChannelInboundHandler<WebSocketFrame> {
     /** A refused hit is less work, so it would flatter the server. */
     final void answered(boolean accepted, Object outcome) {
         hitsAnswered++;
-        if (!accepted) {
-            generator.fail("a request was answered " + outcome);
+        if (outcome == Proto.Outcome.OUTCOME_UNAVAILABLE) {
+            generator.fail("the world is overloaded");
+        } else if (!accepted) {
+            generator.fault("a request was answered " + outcome);
         }
     }
 

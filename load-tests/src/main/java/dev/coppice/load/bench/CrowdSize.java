@@ -1,11 +1,10 @@
 package dev.coppice.load.bench;
 
-import java.util.concurrent.TimeUnit;
-
 import static java.time.Duration.ofMillis;
 
 import java.io.IOException;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 
 /** Adds players, who walk and chop, until their hits take too long to reach the others. */
 final class CrowdSize {
@@ -17,7 +16,7 @@ final class CrowdSize {
     private static final int MOST_CLIENTS = 19_000;
 
     /** Far from the limit, the crowd grows in large steps. */
-    private static final double EASY_P99_MILLIS = 135;
+    private static final double EASY_CPU = 50;
 
     private CrowdSize() {}
 
@@ -66,25 +65,31 @@ final class CrowdSize {
                     }
                     held = play.clients();
                     atMost = window;
-                    if (held == MOST_CLIENTS || !allJoined) {
+                    if (held == MOST_CLIENTS || (quick && !allJoined)) {
                         break;
                     }
-                    double growth = quick ? 0.5 : window.p99Millis() < EASY_P99_MILLIS ? 0.3 : 0.1;
+                    double growth = quick ? 0.5 : window.cpu() < EASY_CPU ? 0.3 : 0.1;
                     allJoined = admit(lab, play, Math.min((int) (held * (1 + growth)), MOST_CLIENTS));
                 }
             } catch (IOException overwhelmed) {
+                if (play.generator.hasFoundAFault()) {
+                    throw overwhelmed;
+                }
                 lab.say("crowd: " + side + " gave way at " + play.clients() + " clients: " + overwhelmed.getMessage());
             }
             if (!play.generator.hasFailed()) {
                 play.settle();
             }
         }
+        if (held == 0) {
+            throw new IOException(side + " cannot hold even " + FIRST_CLIENTS + " clients on this machine");
+        }
         findings.note(side + ", clients", held);
         findings.note(side + ", % of a core", atMost.cpu());
         findings.note(side + ", generator's % of a core", atMost.generatorCpu());
     }
 
-    /** Returns false if the server is too busy to let them all in soon. Those that it has are then the last crowd. */
+    /** Returns false if the server is too busy to let them all in soon. Those that it has are then measured. */
     private static boolean admit(Lab lab, Play play, int clients) throws IOException, InterruptedException {
         long giveUpAtNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(lab.effort.quick() ? 5 : 30);
         while (play.clients() < clients && System.nanoTime() - giveUpAtNanos < 0) {

@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 import java.time.Duration;
 
 /**
- * How long the benchmarks take. The workloads are the same either way.
+ * How long the benchmarks take. A quick run also has a shorter siege, larger steps in the crowd, and fewer joiners checked.
  *
  * @param rounds how often each side is measured, in turn with the others
  * @param window how long one measurement lasts

@@ -1,7 +1,5 @@
 package dev.coppice.load.bench;
 
-import static java.time.Duration.ofSeconds;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -55,8 +53,8 @@ final class FanOut {
                 for (int round = 0; round < lab.effort.rounds(); round++) {
                     double coppice = note("Coppice", ours.takeTurn(lab.effort.window()), findings);
                     double colyseus = note("Colyseus", theirs.takeTurn(lab.effort.window()), findings);
-                    double least = listenTo(
-                            floor, round == 0 ? lab.effort.warmUp().dividedBy(2) : ofSeconds(3), lab.effort.window());
+                    double least =
+                            listenTo(floor, lab.effort.warmUp().dividedBy(round == 0 ? 1 : 10), lab.effort.window());
                     findings.note(FLOOR, least);
                     findings.note(COPPICE + ABOVE, coppice - least);
                     findings.note(PEER + ABOVE, colyseus - least);
@@ -94,8 +92,9 @@ final class FanOut {
             throws IOException, InterruptedException {
         try (var generator = new Generator()) {
             for (int joined = 0; joined < CLIENTS; joined += Play.JOINING_AT_ONCE) {
-                List<Client> clients =
-                        Stream.generate(() -> new Client(generator)).limit(Play.JOINING_AT_ONCE).toList();
+                List<Client> clients = Stream.generate(() -> new Client(generator))
+                        .limit(Play.JOINING_AT_ONCE)
+                        .toList();
                 clients.forEach(client -> generator.connect(floor.url(), client));
                 generator.awaitJoined(clients);
             }

@@ -19,7 +19,7 @@ import org.eclipse.jetty.websocket.server.WebSocketUpgradeHandler;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
-/** The least that a server on Jetty can cost: one frame to every socket at each flush, and nothing else. */
+/** A bare server on Jetty's WebSocket API: one frame to every socket at each flush, and nothing else. */
 @CommandLine.Command(name = "floor", hidden = true)
 public final class Floor implements Callable<Integer> {
     private static final long FLUSH_MILLIS = 100;

@@ -38,7 +38,9 @@ final class Generator implements AutoCloseable {
 
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
     private final Set<Client> ticking = new LinkedHashSet<>();
-    private final AtomicReference<@Nullable String> fault = new AtomicReference<>();
+    private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
+
+    private volatile boolean foundAFault;
 
     Generator() {
         ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
@@ -97,17 +99,27 @@ final class Generator implements AutoCloseable {
 
     /** Any thread. What is measured after this would mean nothing, so the next {@link #call} throws. */
     void fail(String why) {
-        fault.compareAndSet(null, why);
+        failure.compareAndSet(null, why);
+    }
+
+    /** The same for a wrong result, which no amount of load excuses. */
+    void fault(String why) {
+        foundAFault = true;
+        failure.set(why);
+    }
+
+    boolean hasFoundAFault() {
+        return foundAFault;
     }
 
     boolean hasFailed() {
-        return fault.get() != null;
+        return failure.get() != null;
     }
 
     /** Runs something on the generator's thread, and waits for it. */
     <T> T call(Supplier<T> work) throws IOException, InterruptedException {
         if (hasFailed()) {
-            throw new IOException(fault.get());
+            throw new IOException(failure.get());
         }
         try {
             return loop.submit(work::get).get();

@@ -1,5 +1,7 @@
 package dev.coppice.load.bench;
 
+import static java.time.Duration.ofMinutes;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -43,8 +45,8 @@ final class HitRate implements AutoCloseable {
             durable.hitFor(lab.effort.warmUp().dividedBy(2));
             storageOff.hitFor(lab.effort.warmUp().dividedBy(2));
             for (int round = 0; round < lab.effort.rounds(); round++) {
-                durable.measure(lab, findings, "durable");
-                storageOff.measure(lab, findings, "storage off");
+                durable.measure(lab, findings, "durable", storageOff);
+                storageOff.measure(lab, findings, "storage off", durable);
             }
         }
         findings.figure("durable hits", "a second", "durable, hits a second")
@@ -62,7 +64,10 @@ final class HitRate implements AutoCloseable {
         generator.close();
     }
 
-    private void measure(Lab lab, Findings findings, String side) throws IOException, InterruptedException {
+    private void measure(Lab lab, Findings findings, String side, HitRate other)
+            throws IOException, InterruptedException {
+        // The other side may still be checkpointing, or sweeping.
+        Patience.until("the other side to come to rest", ofMinutes(1), other::isAtRest);
         var meter = new CpuMeter(process, generator);
         long hits = hitFor(lab.effort.window());
         CpuMeter.Reading cpu = meter.read();
@@ -80,6 +85,12 @@ final class HitRate implements AutoCloseable {
         generator.run(() -> hitting = false);
         generator.await("answers", () -> servers.stream().allMatch(server -> server.hitsAnswered == server.hitsSent));
         return generator.call(this::answered) - before;
+    }
+
+    private boolean isAtRest() throws IOException, InterruptedException {
+        var meter = new CpuMeter(process, generator);
+        Thread.sleep(1_000);
+        return meter.read().server() < 20;
     }
 
     private long answered() {

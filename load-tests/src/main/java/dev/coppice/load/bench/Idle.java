@@ -11,7 +11,6 @@ import java.util.stream.IntStream;
 final class Idle {
     private static final int WORLDS = 200;
     private static final int CLIENTS = 5_000;
-    
 
     private static final String HEAP = "KB of heap a client";
     private static final String EMPTY = "200 worlds alone, % of a core";
@@ -20,6 +19,7 @@ final class Idle {
     private Idle() {}
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
+        lab.stopService();
         try {
             for (int world = 0; world < WORLDS; world++) {
                 lab.service().host(WorldFiles.forest("idle-" + world, 1, "{ delay: 5m }", WorldFiles.scattered(1_000)));

@@ -55,7 +55,11 @@ final class JoinStorm {
             play.settle();
             List<SkimmingClient> checked = joiners.subList(0, lab.effort.quick() ? JOINING / 20 : JOINING);
             findings.note(CHECKED, checked.size());
-            findings.note(CONVERGED, Tapes.matching(service, joining, checked));
+            long converged = Tapes.matching(service, joining, checked);
+            findings.note(CONVERGED, converged);
+            if (converged < checked.size()) {
+                throw new IOException("only " + converged + " of " + checked.size() + " joiners converged");
+            }
         }
     }
 

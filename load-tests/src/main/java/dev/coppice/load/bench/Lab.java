@@ -28,7 +28,7 @@ final class Lab implements AutoCloseable {
     private @Nullable Forest forest;
     private @Nullable Service service;
     private int folders;
-private volatile boolean clearingUp;
+    private volatile boolean clearingUp;
 
     Lab(
             Effort effort,
@@ -69,8 +69,10 @@ private volatile boolean clearingUp;
     }
 
     /** Every process needs one for its log, so none starts once the run is being interrupted. */
-Path newFolder() throws IOException {
-if (clearingUp) { throw new IOException("the run was interrupted"); }
+    Path newFolder() throws IOException {
+        if (clearingUp) {
+            throw new IOException("the run was interrupted");
+        }
         return Files.createDirectory(root.resolve(Integer.toString(++folders)));
     }
 
@@ -115,7 +117,7 @@ if (clearingUp) { throw new IOException("the run was interrupted"); }
     }
 
     private void clearUp() {
-clearingUp = true;
+        clearingUp = true;
         ProcessHandle.current().children().toList().forEach(child -> {
             child.destroyForcibly();
             child.onExit().join();

@@ -45,7 +45,7 @@ final class LibraryClient extends Client {
 
             @Override
             public void onDesync(Replica world, Desync desync) {
-                generator.fail(desync.toString());
+                generator.fault(desync.toString());
             }
 
             @Override

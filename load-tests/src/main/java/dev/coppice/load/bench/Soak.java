@@ -73,7 +73,7 @@ final class Soak {
         }
         for (String what : List.of("heap", "disk")) {
             findings.figure(what + " in the last sixth of the time", "MB", what + " in the last sixth, MB")
-                    .atMost(1.03, "the sixth before", what + " in the sixth before, MB");
+                    .atMost(1.01, "the sixth before", what + " in the sixth before, MB");
         }
         findings.figure("clients that end with the server's hash", "clients", "converged")
                 .also("visits", "resumes")

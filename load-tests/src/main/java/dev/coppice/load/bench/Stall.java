@@ -56,6 +56,7 @@ final class Stall {
                         play.measure(lab.effort.window().multipliedBy(4).dividedBy(3))
                                 .p99Millis());
                 findings.note(HEAP_AFTER, service.process().liveHeapBytes() / 1e6);
+                requireHeldBack(service, lab.effort.quick());
                 play.generator.run(() -> stalling.forEach(client -> client.setReading(true)));
                 play.measure(ofSeconds(1));
             }
@@ -65,6 +66,20 @@ final class Stall {
             if (behind > 0) {
                 throw new IOException(behind + " clients did not converge once they read again");
             }
+        }
+    }
+
+    /** The kernel's buffers could swallow it all, and the heap would then be flat whatever the server did. */
+    private static void requireHeldBack(Service service, boolean quick) throws IOException, InterruptedException {
+        long heldBack = service.get(WorldFiles.WORLD + "/clients?limit=10000")
+                .required("items")
+                .valueStream()
+                .filter(client -> client.required("subject").asString().startsWith("stalling-"))
+                .filter(client -> client.required("bytesPerSecond").asLong() == 0)
+                .count();
+        // In a quick run the stall is shorter than the time that a rate is taken over.
+        if (!quick && heldBack != STALLING) {
+            throw new IOException("the server stopped sending to only " + heldBack + " of the stalled clients");
         }
     }
 }
