@@ -45,6 +45,10 @@ final class WorldLoop {
     private long idleCommitAtMillis;
     private long censusAtMillis;
     private boolean hadClients;
+
+    /** Whether something may have changed since the last census, so that a world that goes quiet must take one more. */
+    private boolean isUncounted;
+
     private volatile Summary summary;
 
     /** Whether it will look at the queue at its next turn without being woken. */
@@ -130,7 +134,9 @@ final class WorldLoop {
         replicator.flush(steadyMillis.getAsLong());
         countClients();
         events.passed(System.nanoTime() - startedNanos);
-        return Math.min(replicator.nextFlushMillis(), nextWorkMillis());
+        return Math.min(
+                Math.min(replicator.nextFlushMillis(), nextWorkMillis()),
+                isUncounted ? censusAtMillis : Long.MAX_VALUE);
     }
 
     /** Takes no more commands. Those that it has go on. */
@@ -151,6 +157,7 @@ final class WorldLoop {
     private void countClients() {
         long nowMillis = steadyMillis.getAsLong();
         boolean hasClients = summary.clients() > 0;
+        isUncounted = hasClients && nowMillis < censusAtMillis;
         if (hasClients ? nowMillis >= censusAtMillis : hadClients) {
             censusAtMillis = nowMillis + CENSUS_EVERY_MILLIS;
             hadClients = hasClients;

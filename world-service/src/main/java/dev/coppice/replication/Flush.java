@@ -6,11 +6,13 @@ import java.util.List;
  * What one flush of a world gives each of its subscribers to work with.
  *
  * @param changedSinceMillis when the oldest change that no flush has seen was committed
+ * @param isQuiet whether no client lacks anything
  * @param quiet the walls that have just gone quiet
  */
 record Flush(
         long nowMillis,
         long changedSinceMillis,
+        boolean isQuiet,
         List<Keyframes.Burst> quiet,
         NetworkSettings settings,
         Layout layout,

@@ -37,6 +37,7 @@ public final class Replicator {
     private boolean anyBehind;
     private long stateSentAtMillis = Long.MIN_VALUE;
     private long flushedAtMillis;
+    private long heartbeatMillis;
     private long markedAtMillis;
     private long markedVersion;
     private long forgetBefore;
@@ -171,7 +172,9 @@ public final class Replicator {
 
     /** When {@link #flush} next has something to do, or {@link Long#MAX_VALUE}. */
     public long nextFlushMillis() {
-        long quietMillis = subscribers.isEmpty() ? Long.MAX_VALUE : flushedAtMillis + Subscriber.QUIET_FLUSH_MILLIS;
+        long quietMillis = subscribers.isEmpty()
+                ? Long.MAX_VALUE
+                : Math.max(heartbeatMillis, flushedAtMillis + Subscriber.QUIET_FLUSH_MILLIS);
         return hasStateToSend() ? nextStateMillis() : Math.min(quietMillis, nextStateMillis());
     }
 
@@ -189,6 +192,7 @@ public final class Replicator {
         var flush = new Flush(
                 nowMillis,
                 Math.min(changedSinceMillis, nowMillis),
+                !hasStateToSend(),
                 quiet,
                 settings,
                 layout,
@@ -199,9 +203,11 @@ public final class Replicator {
                 desyncs,
                 traffic);
         anyBehind = false;
+        heartbeatMillis = Long.MAX_VALUE;
         long noted = shards.version();
         for (Subscriber subscriber : subscribers.values()) {
             anyBehind |= subscriber.flush(flush);
+            heartbeatMillis = Math.min(heartbeatMillis, subscriber.heartbeatMillis());
             noted = Math.min(noted, subscriber.notedThrough());
         }
         flush.batch().report(traffic);

@@ -26,8 +26,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Subscriber {
     static final int HEARTBEAT_MILLIS = 5_000;
-    /** How often a quiet world looks for clients that are due a heartbeat. */
+    /** How early a heartbeat goes, and the least time between two flushes that have nothing else to send. */
     static final int QUIET_FLUSH_MILLIS = 500;
+    /** A quiet world wakes only for heartbeats, so it then sends those that are this near too, and they fall into step. */
+    private static final int GATHER_HEARTBEATS_MILLIS = HEARTBEAT_MILLIS / 2;
+
     /** A shard that has been behind this long is sent without the item cap, so that its hash can go out. */
     private static final int LIFT_CAP_AFTER_MILLIS = 3_000;
 
@@ -183,6 +186,11 @@ public final class Subscriber {
     /** The version up to which it has noted what changed. One that has yet to start needs no history. */
     long notedThrough() {
         return interest.through() == 0 ? Long.MAX_VALUE : interest.through();
+    }
+
+    /** When it is next due a hash, which in a quiet world is its heartbeat. */
+    long heartbeatMillis() {
+        return hashSentAtMillis + HEARTBEAT_MILLIS - QUIET_FLUSH_MILLIS;
     }
 
     /** Sends what the budget and the link allow, and returns whether there is more to do. */
@@ -372,7 +380,9 @@ public final class Subscriber {
 
     /** Whether a heartbeat would be late if it waited for the next flush. */
     private static boolean isDue(long lastMillis, Flush flush) {
-        long wait = Math.max(QUIET_FLUSH_MILLIS, flush.settings().minFlushIntervalMillis());
+        long wait = Math.max(
+                flush.isQuiet() ? GATHER_HEARTBEATS_MILLIS : QUIET_FLUSH_MILLIS,
+                flush.settings().minFlushIntervalMillis());
         return flush.nowMillis() + wait >= lastMillis + HEARTBEAT_MILLIS;
     }
 }

@@ -29,8 +29,8 @@ final class Idle {
             lab.stopService();
         }
         findings.figure("heap a client", "KB", HEAP).atMost(24);
-        findings.figure("CPU of 200 worlds and 5,000 clients together", "% of a core", CPU)
-                .also(EMPTY)
+        findings.figure("CPU of 200 worlds", "% of a core", EMPTY).atMost(5);
+        findings.figure("CPU of those worlds with 5,000 clients", "% of a core", CPU)
                 .atMost(5);
     }
 
@@ -55,7 +55,7 @@ final class Idle {
                         .map(seat -> service.connect(generator, seat))
                         .toList());
             }
-            Thread.sleep(lab.effort.warmUp().dividedBy(2).toMillis());
+            Thread.sleep(lab.effort.warmUp().toMillis());
             for (int round = 0; round < lab.effort.rounds(); round++) {
                 findings.note(CPU, cpu(service, generator, window));
             }
