@@ -7,24 +7,19 @@ export interface TreeModel {
   fell(chunk: Schema, tree: number): void;
 }
 
-/** Schema fields of 32 bits. One that was never set is not sent, and one that is costs 5 bytes, to an array's 6. */
-export function words(count: number) {
-  const names = Array.from({ length: count }, (_, word) => `w${word}`);
-  return { names, Words: schema(Object.fromEntries(names.map((name) => [name, t.uint32().optional()]))) };
-}
-
-/** As many as a schema can have. */
-const bitset = words(62);
+/** Nearly all the fields that a schema can have. An unset one costs nothing, and a set one less than in an array. */
+const WORDS = Array.from({ length: 62 }, (_, word) => `w${word}`);
+const Bitset = schema(Object.fromEntries(WORDS.map((name) => [name, t.uint32().optional()])));
 
 const GoneList = schema({ gone: t.array("uint16") });
 
 export const treeModels: Record<string, TreeModel> = {
   bitsets: {
-    treesPerChunk: 32 * bitset.names.length,
-    Chunk: bitset.Words,
+    treesPerChunk: 32 * WORDS.length,
+    Chunk: Bitset,
     fell(chunk, tree) {
       const fields = chunk as unknown as Record<string, number | undefined>;
-      const name = bitset.names[tree >> 5] as string;
+      const name = WORDS[tree >> 5] as string;
       fields[name] = ((fields[name] ?? 0) | (1 << (tree & 31))) >>> 0;
     },
   },

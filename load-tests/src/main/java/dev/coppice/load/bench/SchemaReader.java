@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import org.agrona.collections.Int2IntHashMap;
@@ -18,6 +19,7 @@ final class SchemaReader {
     private static final int ADD = 128;
     private static final int DELETE = 64;
     private static final int FIELD_BITS = 63;
+    private static final int KEY_RADIX = 36;
 
     /** Reads one operation, whose first byte is given. */
     private interface Structure {
@@ -32,8 +34,7 @@ final class SchemaReader {
         this.model = model;
         this.witness = witness;
         Structure chunks = collection(hasViews, this::chunk, this::forgetChunk);
-        Structure walls =
-                collection(false, wall -> parentOf(collection(true, cell -> cell(wall, cell), cell -> {})), wall -> {});
+        Structure walls = collection(false, wall -> parentOf(cells(wall)), wall -> {});
         structures.put(0, parentOf(chunks, walls));
     }
 
@@ -54,7 +55,7 @@ final class SchemaReader {
         return (operation, in) -> structures.put(number(in), fields[operation & FIELD_BITS]);
     }
 
-    /** An array, or a map whose keys are numbers in base 36. */
+    /** An array, or a map whose keys are numbers. */
     private Structure collection(boolean isMap, IntFunction<Structure> added, IntConsumer deleted) {
         var keys = new Int2IntHashMap(-1);
         return (operation, in) -> {
@@ -62,12 +63,7 @@ final class SchemaReader {
             if (operation == DELETE) {
                 deleted.accept(keys.remove(slot));
             } else {
-                int key = isMap
-                        ? Integer.parseInt(
-                                in.readCharSequence(in.readByte() & 31, StandardCharsets.US_ASCII)
-                                        .toString(),
-                                36)
-                        : slot;
+                int key = isMap ? Integer.parseInt(text(in), KEY_RADIX) : slot;
                 keys.put(slot, key);
                 structures.computeIfAbsent(number(in), structure -> added.apply(key));
             }
@@ -100,12 +96,24 @@ final class SchemaReader {
         }
     }
 
-    private Structure cell(int wall, int cell) {
-        byte[] erosion = new byte[2 * WorldFiles.SUB_CELLS];
+    private Structure cells(int wall) {
+        var keys = new Int2IntHashMap(-1);
         return (operation, in) -> {
-            in.readBytes(erosion, Integer.BYTES * (operation & FIELD_BITS), Integer.BYTES);
-            witness.shows(wall, cell, erosion);
+            int slot = number(in);
+            if ((operation & ADD) != 0) {
+                keys.put(slot, Integer.parseInt(text(in), KEY_RADIX));
+            }
+            witness.shows(
+                    wall,
+                    keys.get(slot),
+                    Arrays.copyOf(text(in).getBytes(StandardCharsets.ISO_8859_1), 2 * WorldFiles.SUB_CELLS));
         };
+    }
+
+    private static String text(ByteBuf in) {
+        int first = in.readUnsignedByte();
+        return in.readCharSequence(first == 0xd9 ? in.readUnsignedByte() : first & 31, StandardCharsets.UTF_8)
+                .toString();
     }
 
     private static int number(ByteBuf in) {
