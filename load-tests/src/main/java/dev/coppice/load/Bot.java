@@ -93,7 +93,7 @@ final class Bot {
         readyAtNanos.put(what.tool().getName(), nowNanos + what.tool().getCooldownMillis() * 1_000_000);
         blowsLeft--;
         blow = client.use(what.tool().getName(), what.target()).thenApply(answer -> {
-            tally.answered(answer, nowNanos);
+            tally.answered(answer, nowNanos, witness.timeline());
             return answer;
         });
     }

@@ -134,7 +134,7 @@ final class Crowd implements AutoCloseable {
     }
 
     Histogram lagMicros() {
-        return tally.lagMicros(timelines);
+        return tally.lagMicros(timelines, venue.viewRadius() > 0);
     }
 
     long hits() {

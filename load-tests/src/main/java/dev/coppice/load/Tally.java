@@ -2,12 +2,14 @@ package dev.coppice.load;
 
 import dev.coppice.protocol.Proto;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.HdrHistogram.Histogram;
 import org.agrona.collections.LongArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** What the bots' hits came to, and how long their changes took to reach the bots that keep a timeline. Thread-safe. */
 final class Tally {
@@ -17,6 +19,7 @@ final class Tally {
     private final Map<String, Long> outcomes = new TreeMap<>();
     private final Map<String, Long> refusedMoves = new TreeMap<>();
     private final Timeline hits = new Timeline();
+    private final Map<Timeline, Timeline> ownHits = new HashMap<>();
     private final Histogram answerMicros = new Histogram(3);
     private long newestVersion;
 
@@ -42,12 +45,16 @@ final class Tally {
         }
     }
 
-    synchronized void answered(Proto.Answer answer, long sentAtNanos) {
+    /** {@code hitter} is the timeline of the bot that asked, if it keeps one. */
+    synchronized void answered(Proto.Answer answer, long sentAtNanos, @Nullable Timeline hitter) {
         count(outcomes, answer);
-        answerMicros.recordValue((System.nanoTime() - sentAtNanos) / 1_000);
+        answerMicros.recordValue(Math.max(0, System.nanoTime() - sentAtNanos) / 1_000);
         if (answer.getVersion() > 0) {
             newestVersion = Math.max(newestVersion, answer.getVersion());
             hits.add(answer.getVersion(), sentAtNanos);
+            if (hitter != null) {
+                ownHits.computeIfAbsent(hitter, first -> new Timeline()).add(answer.getVersion(), sentAtNanos);
+            }
         }
     }
 
@@ -84,12 +91,14 @@ final class Tally {
         return millis;
     }
 
-    synchronized Histogram lagMicros(List<Timeline> watchers) {
+    /** A bot with a view is sent nothing for a hit outside it, so only its own count: those it is sure to see. */
+    synchronized Histogram lagMicros(List<Timeline> watchers, boolean haveViews) {
         var micros = new Histogram(3);
-        for (int i = 0; i < hits.versions.size(); i++) {
-            long sentAtNanos = hits.nanos.getLong(i);
-            for (Timeline watcher : watchers) {
-                watcher.reached(hits.versions.getLong(i))
+        for (Timeline watcher : watchers) {
+            Timeline seen = haveViews ? ownHits.getOrDefault(watcher, new Timeline()) : hits;
+            for (int i = 0; i < seen.versions.size(); i++) {
+                long sentAtNanos = seen.nanos.getLong(i);
+                watcher.reached(seen.versions.getLong(i))
                         .ifPresent(atNanos -> micros.recordValue(Math.max(0, atNanos - sentAtNanos) / 1_000));
             }
         }

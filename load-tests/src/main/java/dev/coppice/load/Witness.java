@@ -85,6 +85,10 @@ final class Witness implements ClientListener {
         return gaveUp;
     }
 
+    Tally.@Nullable Timeline timeline() {
+        return timeline;
+    }
+
     long desyncs() {
         return desyncs.get();
     }

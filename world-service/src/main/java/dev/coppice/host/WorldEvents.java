@@ -22,6 +22,6 @@ public interface WorldEvents extends Traffic {
 
     default void passed(long nanos) {}
 
-    /** About once a second while there are clients, and when the last has left. */
+    /** Within a second of each pass while there are clients, at most once a second, and when the last has left. */
     default void counted(Census census) {}
 }

@@ -39,7 +39,7 @@ public final class Vitals {
         this.endMillis = steadyMillis.getAsLong() + SAMPLE_MILLIS;
     }
 
-    /** About a second old at most. */
+    /** It lacks at most the last second of changes. */
     public synchronized Census census() {
         return census;
     }

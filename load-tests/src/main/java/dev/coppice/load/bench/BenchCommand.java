@@ -7,8 +7,8 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -31,9 +31,9 @@ public final class BenchCommand implements Callable<Integer> {
 
     @CommandLine.Parameters(
             paramLabel = "NAME",
-            converter = Named.class,
-            description = "${COMPLETION-CANDIDATES}. Default: all but soak.")
-    private List<Benchmark> chosen = new ArrayList<>();
+            description = "join-bytes, siege-bytes, broadcast-cpu, view-cpu, crowd, hits, join-storm, stall, scale,"
+                    + " idle or soak. Default: all but soak.")
+    private List<String> names = new ArrayList<>();
 
     @CommandLine.Option(names = "--quick", description = "One round with hardly any warm-up, in under five minutes.")
     private boolean quick;
@@ -68,17 +68,6 @@ public final class BenchCommand implements Callable<Integer> {
             description = "On the disk to measure. Default: the system's temporary folder.")
     private Path workDir = Path.of(System.getProperty("java.io.tmpdir"));
 
-    static final class Named implements CommandLine.ITypeConverter<Benchmark> {
-        @Override
-        public Benchmark convert(String name) {
-            return Stream.of(Benchmark.values())
-                    .filter(benchmark -> benchmark.toString().equals(name))
-                    .findAny()
-                    .orElseThrow(() -> new CommandLine.TypeConversionException(
-                            "'" + name + "' is none of " + List.of(Benchmark.values())));
-        }
-    }
-
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (rounds != null && (rounds < 1 || rounds > MOST_ROUNDS)) {
@@ -87,6 +76,9 @@ public final class BenchCommand implements Callable<Integer> {
         if (!Files.isDirectory(workDir) || !Files.isWritable(workDir)) {
             throw usage("--work-dir must be a folder that can be written to, and " + workDir + " is not.");
         }
+        Collection<Benchmark> chosen = names.isEmpty()
+                ? EnumSet.complementOf(EnumSet.of(Benchmark.SOAK))
+                : names.stream().distinct().map(this::named).toList();
         Effort effort =
                 quick ? Effort.quick(requireNonNullElse(rounds, 1)) : Effort.full(requireNonNullElse(rounds, 3));
         PrintWriter out = spec.commandLine().getOut();
@@ -97,8 +89,7 @@ public final class BenchCommand implements Callable<Integer> {
         var figures = new ArrayList<Figure>();
         int failures = 0;
         try (var lab = new Lab(effort, findServiceJar(), javaOptions, node, workDir, progress)) {
-            for (Benchmark benchmark :
-                    chosen.isEmpty() ? EnumSet.complementOf(EnumSet.of(Benchmark.SOAK)) : new LinkedHashSet<>(chosen)) {
+            for (Benchmark benchmark : chosen) {
                 try {
                     figures.addAll(benchmark.run(lab));
                 } catch (IOException e) {
@@ -118,6 +109,13 @@ public final class BenchCommand implements Callable<Integer> {
                     "A quick run measures while the JVM is still compiling, so its CPU and lag figures are too high.");
         }
         return failures == 0 ? 0 : 1;
+    }
+
+    private Benchmark named(String name) {
+        return Stream.of(Benchmark.values())
+                .filter(benchmark -> benchmark.toString().equals(name))
+                .findAny()
+                .orElseThrow(() -> usage("'" + name + "' is none of " + List.of(Benchmark.values()) + "."));
     }
 
     private Path findServiceJar() {
