@@ -35,7 +35,7 @@ public final class BenchCommand implements Callable<Integer> {
                     + " idle or soak. Default: all but soak.")
     private List<String> names = new ArrayList<>();
 
-    @CommandLine.Option(names = "--quick", description = "One round with hardly any warm-up, in under five minutes.")
+    @CommandLine.Option(names = "--quick", description = "One round with hardly any warm-up.")
     private boolean quick;
 
     @CommandLine.Option(names = "--json", description = "Print the figures as JSON.")
