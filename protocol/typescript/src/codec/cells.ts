@@ -11,15 +11,32 @@ const ALL_HOLES = 2;
 const FALLEN = 3;
 const KEEP = -1;
 
+/** How a cell is written. The cells of one hit mostly share it. */
+interface Form {
+  kind: number;
+  back: boolean;
+  front: boolean;
+  holes: boolean;
+  all: boolean;
+}
+
+interface SubCell {
+  front: number;
+  back: number;
+  hole: boolean;
+}
+
 export function decodeCells(items: Uint8Array, cells: number, subCells: number): ItemUpdate[] {
   if (items.length === 0) return [];
   const bits = new BitReader(items);
   const erosionBits = bits.bits(3) + 1;
+  let form: Form | undefined;
   return readIndexSet(bits, cells).map((index) => {
-    const kind = bits.bits(2);
+    form = form !== undefined && bits.flag() ? form : readForm(bits);
+    const { kind } = form;
     const patch = new Int16Array(1 + 2 * subCells).fill(kind === PATCH ? KEEP : kind === CLEAR_AND_PATCH ? 0 : THROUGH);
     patch[0] = Number(kind === FALLEN);
-    if (kind < ALL_HOLES) readPatch(bits, patch, erosionBits);
+    if (hasSubCells(form)) readPatch(bits, form, patch, erosionBits);
     return { index, applyTo: (held: Value): Value => patched(held, patch) };
   });
 }
@@ -36,56 +53,80 @@ export function encodeCells(items: readonly Item[]): Uint8Array {
     out,
     items.map(([index]) => index),
   );
-  for (const cell of cells) {
-    out.bits(cell.kind, 2);
-    if (cell.kind < ALL_HOLES) writePatch(out, cell.subCells, erosionBits);
+  let last: Form | undefined;
+  for (const { form, subCells } of cells) {
+    const same = last !== undefined && isSame(form, last);
+    if (last !== undefined) out.flag(same);
+    if (!same) writeForm(out, form);
+    if (hasSubCells(form)) writePatch(out, form, subCells, erosionBits);
+    last = form;
   }
   return out.finish();
 }
 
-interface SubCell {
-  front: number;
-  back: number;
-  hole: boolean;
+function hasSubCells({ back, front, holes }: Omit<Form, "kind" | "all">): boolean {
+  return back || front || holes;
 }
 
-function describe(value: Uint8Array): { kind: number; subCells: SubCell[] } {
+function isSame(a: Form, b: Form): boolean {
+  return a.kind === b.kind && a.back === b.back && a.front === b.front && a.holes === b.holes && a.all === b.all;
+}
+
+function isDamaged(sub: SubCell): boolean {
+  return sub.front !== 0 || sub.back !== 0;
+}
+
+function describe(value: Uint8Array): { form: Form; subCells: SubCell[] } {
   const count = value.length >> 1;
-  const subCells = Array.from(value.subarray(1, 1 + count), (front, sub) => ({
+  const every = Array.from(value.subarray(1, 1 + count), (front, sub) => ({
     front,
     back: value[1 + count + sub] ?? 0,
     hole: front === THROUGH,
   }));
-  const kind = value[0] !== 0 ? FALLEN : subCells.every((sub) => sub.hole) ? ALL_HOLES : CLEAR_AND_PATCH;
-  return { kind, subCells: kind < ALL_HOLES ? subCells : [] };
-}
-
-function writePatch(out: BitWriter, subCells: readonly SubCell[], erosionBits: number): void {
-  const isDamaged = (sub: SubCell): boolean => sub.front !== 0 || sub.back !== 0;
+  const kind = value[0] !== 0 ? FALLEN : every.every((sub) => sub.hole) ? ALL_HOLES : CLEAR_AND_PATCH;
+  const subCells = kind < ALL_HOLES ? every : [];
   const back = subCells.some((sub) => !sub.hole && sub.back !== 0);
   const front = subCells.some((sub) => !sub.hole && sub.front !== 0);
   const holes = subCells.some((sub) => sub.hole);
-  for (const flag of [back, front, holes]) out.flag(flag);
-  if (!back && !front && !holes) return;
-  const all = subCells.every(isDamaged);
-  out.flag(all);
-  if (!all) for (const sub of subCells) out.flag(isDamaged(sub));
-  for (const sub of back || front ? subCells.filter(isDamaged) : []) {
-    if (holes) out.flag(sub.hole);
-    if (!sub.hole && front) out.bits(sub.front, erosionBits);
-    if (!sub.hole && back) out.bits(sub.back, erosionBits);
+  return { form: { kind, back, front, holes, all: subCells.filter(isDamaged).length === count }, subCells };
+}
+
+function writeForm(out: BitWriter, form: Form): void {
+  out.bits(form.kind, 2);
+  if (form.kind < ALL_HOLES) for (const flag of [form.back, form.front, form.holes]) out.flag(flag);
+  if (hasSubCells(form)) out.flag(form.all);
+}
+
+function readForm(bits: BitReader): Form {
+  const kind = bits.bits(2);
+  const flag = (): boolean => kind < ALL_HOLES && bits.flag();
+  const faces = { back: flag(), front: flag(), holes: flag() };
+  return { kind, ...faces, all: hasSubCells(faces) && bits.flag() };
+}
+
+function writePatch(out: BitWriter, form: Form, subCells: readonly SubCell[], erosionBits: number): void {
+  const side = Math.sqrt(subCells.length);
+  if (!form.all) {
+    const rows = Array.from({ length: side }, (_, row) => subCells.slice(row * side, (row + 1) * side).map(isDamaged));
+    for (const row of rows) out.flag(row.includes(true));
+    for (const damaged of rows.filter((row) => row.includes(true)).flat()) out.flag(damaged);
+  }
+  for (const sub of form.back || form.front ? subCells.filter(isDamaged) : []) {
+    if (form.holes) out.flag(sub.hole);
+    if (!sub.hole && form.front) out.bits(sub.front, erosionBits);
+    if (!sub.hole && form.back) out.bits(sub.back, erosionBits);
   }
 }
 
-function readPatch(bits: BitReader, patch: Int16Array, erosionBits: number): void {
+function readPatch(bits: BitReader, { back, front, holes, all }: Form, patch: Int16Array, erosionBits: number): void {
   const count = patch.length >> 1;
-  const back = bits.flag();
-  const front = bits.flag();
-  const holes = bits.flag();
-  if (!back && !front && !holes) return;
-  const all = bits.flag();
+  const side = Math.sqrt(count);
+  const rows: number[] = [];
+  for (let row = 0; row < side; row++) if (all || bits.flag()) rows.push(row);
   const following: number[] = [];
-  for (let sub = 0; sub < count; sub++) if (all || bits.flag()) following.push(sub);
+  for (const row of rows) {
+    for (let column = 0; column < side; column++) if (all || bits.flag()) following.push(row * side + column);
+  }
   for (const sub of following) {
     const hole = (!back && !front) || (holes && bits.flag());
     if (hole || front) patch[1 + sub] = hole ? THROUGH : bits.bits(erosionBits);

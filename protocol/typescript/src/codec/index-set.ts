@@ -6,17 +6,18 @@ export function writeIndexSet(out: BitWriter, sorted: readonly number[]): void {
   const first = sorted[0] ?? 0;
   out.gamma(sorted.length);
   out.bits(width(first), 5);
-  out.bits(first, width(first));
+  out.bits(first, Math.max(0, width(first) - 1));
   if (sorted.length === 1) return;
   const gaps = sorted.slice(1).map((index, before) => index - (sorted[before] ?? 0) - 1);
   const widthOfMeanGap = width(Math.floor(((sorted.at(-1) ?? 0) - first) / gaps.length));
   let best = { bits: Number.POSITIVE_INFINITY, lowBits: 0, clumped: false };
   for (let lowBits = 0; lowBits <= widthOfMeanGap; lowBits++) {
-    const rice = gaps.reduce((sum, gap) => sum + (gap >> lowBits) + 1 + lowBits, 0);
-    const gamma = gaps.reduce((sum, gap) => sum + 2 * width((gap >> lowBits) + 1) - 1 + lowBits, 0);
+    const head = 2 * width(lowBits + 1);
+    const rice = gaps.reduce((sum, gap) => sum + (gap >> lowBits) + 1 + lowBits, head);
+    const gamma = gaps.reduce((sum, gap) => sum + 2 * width((gap >> lowBits) + 1) - 1 + lowBits, head);
     if (Math.min(rice, gamma) < best.bits) best = { bits: Math.min(rice, gamma), lowBits, clumped: gamma < rice };
   }
-  out.bits(best.lowBits, 5);
+  out.gamma(best.lowBits + 1);
   out.flag(best.clumped);
   for (const gap of gaps) {
     if (best.clumped) out.gamma((gap >> best.lowBits) + 1);
@@ -30,10 +31,12 @@ export function readIndexSet(bits: BitReader, bound: number): number[] {
   const count = bits.gamma();
   // Every gap takes a bit, so this stops a few bytes from asking for a huge array.
   if (count > bits.remaining) throw new MalformedError("an update names more items than it holds");
-  let index = bits.bits(bits.bits(5));
+  const firstWidth = bits.bits(5);
+  let index = firstWidth === 0 ? 0 : 2 ** (firstWidth - 1) + bits.bits(firstWidth - 1);
   const indices = [index];
   if (count > 1) {
-    const lowBits = bits.bits(5);
+    const lowBits = bits.gamma() - 1;
+    if (lowBits > 31) throw new MalformedError("an update holds a number of more than 31 bits");
     const clumped = bits.flag();
     while (indices.length < count) {
       const high = clumped ? bits.gamma() - 1 : bits.unary();

@@ -70,6 +70,7 @@ class CodecVectorsTest {
         malformed("instances that end too soon", 100, 0, "34");
         malformed("a count of more items than there are bits", 1 << 30, 0, "3000000ffffffff0");
         malformed("a count of more than 31 bits", 100, 0, "3000000000ffffffffff");
+        malformed("gaps with 32 low bits", 100, 0, "34004300000000000000");
         malformed("cells that end too soon", 100, 16, "f03f");
 
         VectorFiles.save("codecs", new CodecVectors(itemHashes(), terms(), shardSets(), items));

@@ -11,9 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * width - 1: 3 | index set | for each cell:
- *   kind: 2       0 patch, 1 patch on a cleared cell, 2 all holes, 3 fallen
- *   for a patch:  back: 1 | front: 1 | holes: 1 | if any of them: all: 1 | unless all: sub-cells: S
- *   for each of its sub-cells:  if holes and a face: hole: 1 | unless a hole: front: width | back: width
+ *   but for the first, same form as the last: 1 | unless so, its form:
+ *     kind: 2       0 patch, 1 patch on a cleared cell, 2 all holes, 3 fallen
+ *     for a patch:  back: 1 | front: 1 | holes: 1 | if any of them: all: 1
+ *   if any, unless all: a bit for each row | for each of those rows, a bit for each column
+ *   for each of its sub-cells: if holes and a face: hole: 1 | unless a hole: front: width | back: width
  * </pre>
  */
 public final class CellCodec {
@@ -27,6 +29,31 @@ public final class CellCodec {
     private static final int FALLEN = 3;
 
     private CellCodec() {}
+
+    /** How a cell is written. The cells of one hit mostly share it. */
+    private record Form(int kind, int faces, boolean holes, boolean all) {
+        static Form read(BitReader in) {
+            int kind = (int) in.bits(2);
+            int faces = kind < ALL_HOLES ? (int) in.bits(2) : 0;
+            boolean holes = kind < ALL_HOLES && in.flag();
+            return new Form(kind, faces, holes, (faces != 0 || holes) && in.flag());
+        }
+
+        void write(BitWriter out) {
+            out.bits(kind, 2);
+            if (kind < ALL_HOLES) {
+                out.bits(faces, 2);
+                out.flag(holes);
+            }
+            if (hasSubCells()) {
+                out.flag(all);
+            }
+        }
+
+        boolean hasSubCells() {
+            return faces != 0 || holes;
+        }
+    }
 
     /** What to send of one cell: the sub-cells in a bit set, on some faces. */
     public static final class Part {
@@ -69,6 +96,12 @@ public final class CellCodec {
             return new Part(index, bytes, CLEAR_AND_PATCH, damaged, faces);
         }
 
+        private Form form() {
+            return kind >= ALL_HOLES || (faces == 0 && holes == 0)
+                    ? new Form(kind, 0, false, false)
+                    : new Form(kind, faces, holes != 0, subCells == every(value.length / 2));
+        }
+
         /** Every erosion value that is written for it, ORed together. */
         private int erosionBits() {
             int bits = 0;
@@ -96,25 +129,27 @@ public final class CellCodec {
         var out = new BitWriter();
         out.bits(width - 1, 3);
         IndexSetCodec.write(out, indices, indices.length);
+        Form last = null;
         for (Part part : parts) {
-            out.bits(part.kind, 2);
-            if (part.kind < ALL_HOLES) {
+            Form form = part.form();
+            if (last != null) {
+                out.flag(form.equals(last));
+            }
+            if (!form.equals(last)) {
+                form.write(out);
+            }
+            if (form.hasSubCells()) {
                 writePatch(out, part, width);
             }
+            last = form;
         }
         return out.finish();
     }
 
     private static void writePatch(BitWriter out, Part part, int width) {
         int count = part.value.length / 2;
-        out.bits(part.faces, 2);
-        out.flag(part.holes != 0);
-        if (part.faces == 0 && part.holes == 0) {
-            return;
-        }
-        out.flag(part.subCells == every(count));
         if (part.subCells != every(count)) {
-            out.bits(Long.reverse(part.subCells) >>> (Long.SIZE - count), count);
+            writeSubCells(out, part.subCells, side(count));
         }
         for (long left = part.faces == 0 ? 0 : part.subCells; left != 0; left &= left - 1) {
             int sub = Long.numberOfTrailingZeros(left);
@@ -138,32 +173,30 @@ public final class CellCodec {
         }
         var in = new BitReader(items);
         int width = (int) in.bits(3) + 1;
+        Form form = null;
         for (int index : IndexSetCodec.read(in, cells)) {
-            int kind = (int) in.bits(2);
+            form = form != null && in.flag() ? form : Form.read(in);
+            int kind = form.kind();
             var patch = new Patch(index, subCellCount);
             if (kind != PATCH) {
                 Arrays.fill(patch.bytes, kind == CLEAR_AND_PATCH ? 0 : (short) HOLE);
             }
             patch.bytes[0] = kind == FALLEN ? (short) 1 : 0;
-            if (kind < ALL_HOLES) {
-                readPatch(in, patch.bytes, width);
+            if (form.hasSubCells()) {
+                readPatch(in, form, patch.bytes, width);
             }
             updates.add(patch);
         }
         return updates;
     }
 
-    private static void readPatch(BitReader in, short[] bytes, int width) {
+    private static void readPatch(BitReader in, Form form, short[] bytes, int width) {
         int count = bytes.length / 2;
-        int faces = (int) in.bits(2);
-        boolean holes = in.flag();
-        if (faces == 0 && !holes) {
-            return;
-        }
-        long subCells = in.flag() ? every(count) : Long.reverse(in.bits(count)) >>> (Long.SIZE - count);
+        int faces = form.faces();
+        long subCells = form.all() ? every(count) : readSubCells(in, side(count));
         for (long left = subCells; left != 0; left &= left - 1) {
             int sub = Long.numberOfTrailingZeros(left);
-            if (faces == 0 || (holes && in.flag())) {
+            if (faces == 0 || (form.holes() && in.flag())) {
                 bytes[1 + sub] = HOLE;
                 bytes[1 + count + sub] = HOLE;
                 continue;
@@ -175,6 +208,35 @@ public final class CellCodec {
                 bytes[1 + count + sub] = (short) in.bits(width);
             }
         }
+    }
+
+    /** A crater's edge crosses a cell, so most of its rows are empty. */
+    private static void writeSubCells(BitWriter out, long subCells, int side) {
+        for (int row = 0; row < side; row++) {
+            out.flag((subCells >>> (row * side) & every(side)) != 0);
+        }
+        for (int row = 0; row < side; row++) {
+            long columns = subCells >>> (row * side) & every(side);
+            if (columns != 0) {
+                out.bits(reversed(columns, side), side);
+            }
+        }
+    }
+
+    private static long readSubCells(BitReader in, int side) {
+        long subCells = 0;
+        for (long rows = reversed(in.bits(side), side); rows != 0; rows &= rows - 1) {
+            subCells |= reversed(in.bits(side), side) << (Long.numberOfTrailingZeros(rows) * side);
+        }
+        return subCells;
+    }
+
+    private static long reversed(long bits, int count) {
+        return Long.reverse(bits) >>> (Long.SIZE - count);
+    }
+
+    private static int side(int subCellCount) {
+        return (int) Math.sqrt(subCellCount);
     }
 
     private static long every(int subCellCount) {

@@ -4,7 +4,7 @@ package dev.coppice.protocol;
  * A sorted, non-empty set of indices, as the gaps between them.
  *
  * <pre>
- * count: gamma | n: 5 | first: n | if count > 1: k: 5 | clumped: 1 | (count - 1) x gap
+ * count: gamma | n: 5 | first, less its top bit: n - 1 | if count > 1: k + 1: gamma | clumped: 1 | (count - 1) x gap
  * gap, less 1:   high part, as unary (Rice), or if clumped as gamma of itself + 1 | low part: k
  * </pre>
  *
@@ -12,12 +12,14 @@ package dev.coppice.protocol;
  * and a few are huge.
  */
 final class IndexSetCodec {
+    private static final int MOST_LOW_BITS = 31;
+
     private IndexSetCodec() {}
 
     static void write(BitWriter out, int[] sorted, int count) {
         out.gamma(count);
         out.bits(BitWriter.width(sorted[0]), 5);
-        out.bits(sorted[0], BitWriter.width(sorted[0]));
+        out.bits(sorted[0], Math.max(0, BitWriter.width(sorted[0]) - 1));
         if (count == 1) {
             return;
         }
@@ -26,8 +28,8 @@ final class IndexSetCodec {
         long fewest = Long.MAX_VALUE;
         int widthOfMeanGap = BitWriter.width((sorted[count - 1] - sorted[0]) / (count - 1));
         for (int k = 0; k <= widthOfMeanGap; k++) {
-            long rice = 0;
-            long gamma = 0;
+            long rice = 2L * BitWriter.width(k + 1);
+            long gamma = rice;
             for (int i = 1; i < count; i++) {
                 int high = (sorted[i] - sorted[i - 1] - 1) >> k;
                 rice += high + 1L + k;
@@ -39,7 +41,7 @@ final class IndexSetCodec {
                 clumped = gamma < rice;
             }
         }
-        out.bits(lowBits, 5);
+        out.gamma(lowBits + 1);
         out.flag(clumped);
         for (int i = 1; i < count; i++) {
             int gap = sorted[i] - sorted[i - 1] - 1;
@@ -60,9 +62,13 @@ final class IndexSetCodec {
             throw new MalformedException("an update names more items than it holds");
         }
         int[] indices = new int[count];
-        indices[0] = below(bound, in.bits((int) in.bits(5)));
+        int width = (int) in.bits(5);
+        indices[0] = below(bound, width == 0 ? 0 : 1L << (width - 1) | in.bits(width - 1));
         if (count > 1) {
-            int lowBits = (int) in.bits(5);
+            int lowBits = in.gamma() - 1;
+            if (lowBits > MOST_LOW_BITS) {
+                throw new MalformedException("an update holds a number of more than 31 bits");
+            }
             boolean clumped = in.flag();
             for (int i = 1; i < count; i++) {
                 long high = clumped ? in.gamma() - 1 : in.unary();
