@@ -5,9 +5,8 @@ import com.google.protobuf.WireFormat;
 import dev.coppice.protocol.Proto;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /** Joins shared updates into batches, for one client after another, and counts what a flush has sent. */
 final class BatchWriter {
@@ -17,10 +16,22 @@ final class BatchWriter {
     private static final class Sent {
         long bytes;
         long items;
+
+        void add(long moreBytes, long moreItems) {
+            bytes += moreBytes;
+            items += moreItems;
+        }
     }
 
-    private final List<Update> updates = new ArrayList<>();
-    private final Map<Traffic.Kind, Sent> sent = new EnumMap<>(Traffic.Kind.class);
+    private final Sent live = new Sent();
+    private final Sent catchUp = new Sent();
+    private final Sent keyframes = new Sent();
+    private long controlBytes;
+
+    /** Nearly all updates are live, so only the others are counted one by one. */
+    private final List<Update> notLive = new ArrayList<>();
+
+    private byte[] updates = new byte[0];
     private int updateBytes;
     private int items;
 
@@ -32,21 +43,30 @@ final class BatchWriter {
         return items;
     }
 
+    /** What all the flush's clients have been sent of older changes. */
+    long catchUpBytes() {
+        return catchUp.bytes;
+    }
+
     /** The most that the batch would take with this added. */
     int sizeWith(Update update) {
         return ENVELOPE_BYTES + updateBytes + update.bytes.length;
     }
 
     void add(Update update) {
-        if (update.bytes.length > 0) {
-            updates.add(update);
-            updateBytes += update.bytes.length;
-            items += update.items;
+        if (updateBytes + update.bytes.length > updates.length) {
+            updates = Arrays.copyOf(updates, 2 * (updateBytes + update.bytes.length));
+        }
+        System.arraycopy(update.bytes, 0, updates, updateBytes, update.bytes.length);
+        updateBytes += update.bytes.length;
+        items += update.items;
+        if (update.kind != Traffic.Kind.LIVE) {
+            notLive.add(update);
         }
     }
 
     void clear() {
-        updates.clear();
+        notLive.clear();
         updateBytes = 0;
         items = 0;
     }
@@ -60,26 +80,27 @@ final class BatchWriter {
             out.writeTag(Proto.ServerMessage.BATCH_FIELD_NUMBER, WireFormat.WIRETYPE_LENGTH_DELIMITED);
             out.writeUInt32NoTag(length);
             head.writeTo(out);
-            for (Update update : updates) {
-                out.writeRawBytes(update.bytes);
-                count(update.kind, update.bytes.length, update.items);
-            }
+            out.writeRawBytes(updates, 0, updateBytes);
         } catch (IOException e) {
             throw new IllegalStateException("the size of a batch was worked out wrongly", e);
         }
-        count(Traffic.Kind.CONTROL, message.length - updateBytes, 0);
+        controlBytes += message.length - updateBytes;
+        live.add(updateBytes, items);
+        for (Update update : notLive) {
+            live.add(-update.bytes.length, -update.items);
+            (update.kind == Traffic.Kind.KEYFRAME ? keyframes : catchUp).add(update.bytes.length, update.items);
+        }
         clear();
         return message;
     }
 
     /** Call once, when the flush is over. */
     void report(Traffic traffic) {
-        sent.forEach((kind, total) -> traffic.sent(kind, total.bytes, total.items));
-    }
-
-    private void count(Traffic.Kind kind, int bytes, int itemsSent) {
-        Sent total = sent.computeIfAbsent(kind, first -> new Sent());
-        total.bytes += bytes;
-        total.items += itemsSent;
+        if (controlBytes > 0) {
+            traffic.sent(Traffic.Kind.CONTROL, controlBytes, 0);
+            traffic.sent(Traffic.Kind.LIVE, live.bytes, live.items);
+            traffic.sent(Traffic.Kind.CATCH_UP, catchUp.bytes, catchUp.items);
+            traffic.sent(Traffic.Kind.KEYFRAME, keyframes.bytes, keyframes.items);
+        }
     }
 }

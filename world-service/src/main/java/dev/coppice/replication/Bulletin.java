@@ -1,6 +1,7 @@
 package dev.coppice.replication;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +54,13 @@ final class Bulletin {
     }
 
     /** The same for those that were in a view already. It goes through the view or the changes, whichever is smaller. */
-    boolean addThoseIn(Int2ObjectHashMap<Shard> view, Backlog entering, BatchWriter batch, int room) {
+    boolean addThoseIn(ShardSet view, Backlog entering, BatchWriter batch, int room) {
         gather();
         boolean byView = view.size() < changed.size();
-        for (Shard shard : byView ? view.values() : changed) {
-            boolean wanted = byView ? shard.epoch() > afterVersion && !isNotable(shard) : view.containsKey(shard.id);
-            if (wanted && (entering.isEmpty() || !entering.contains(shard.id)) && !add(updateOf(shard), batch, room)) {
+        boolean anyEntering = !entering.isEmpty();
+        for (Shard shard : byView ? Arrays.asList(view.all()) : changed) {
+            boolean wanted = byView ? shard.epoch() > afterVersion && !isNotable(shard) : view.contains(shard.id);
+            if (wanted && !(anyEntering && entering.contains(shard.id)) && !add(updateOf(shard), batch, room)) {
                 return false;
             }
         }

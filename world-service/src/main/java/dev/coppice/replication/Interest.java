@@ -2,13 +2,11 @@ package dev.coppice.replication;
 
 import dev.coppice.world.space.Circle;
 import dev.coppice.world.space.Vec3;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.collections.IntHashSet;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ final class Interest {
     private final Backlog backlog;
     private final Set<String> staleSpawners;
     /** The shards in view. Unused while the view is everything. */
-    private final Int2ObjectHashMap<Shard> inView = new Int2ObjectHashMap<>();
+    private final ShardSet inView = new ShardSet();
 
     private @Nullable Resume resume;
     private View view;
@@ -75,12 +73,12 @@ final class Interest {
     }
 
     boolean sees(Shard shard) {
-        return seesEverything ? !isStale(shard) : inView.containsKey(shard.id);
+        return seesEverything ? !isStale(shard) : inView.contains(shard.id);
     }
 
     /** A copy. */
     List<Shard> visible() {
-        return (seesEverything ? shards.all() : inView.values())
+        return (seesEverything ? shards.all() : List.of(inView.all()))
                 .stream().filter(this::sees).toList();
     }
 
@@ -134,7 +132,7 @@ final class Interest {
     Shard open(int id) {
         Shard shard = shards.open(id);
         if (shard != null && !seesEverything && shard.epoch() == 0 && reaches(shard, 1, 0)) {
-            inView.put(id, shard);
+            inView.add(shard);
         }
         return shard != null && sees(shard) ? shard : null;
     }
@@ -177,7 +175,7 @@ final class Interest {
             enter(shard, changedSinceMillis, nowMillis);
         }
         if (shard.hasVanished()) {
-            inView.remove(shard.id);
+            inView.remove(shard);
         }
     }
 
@@ -187,7 +185,7 @@ final class Interest {
         if (!seesEverything) {
             forEachInRange(shard -> {
                 if (!shard.hasVanished()) {
-                    inView.put(shard.id, shard);
+                    inView.add(shard);
                 }
             });
         }
@@ -210,23 +208,23 @@ final class Interest {
 
     private void move(long changedSinceMillis, long nowMillis) {
         if (seesEverything) {
-            visible().forEach(shard -> inView.put(shard.id, shard));
+            visible().forEach(shard -> inView.add(shard));
             seesEverything = false;
         }
         circles = view.circlesAt(focus);
-        for (Shard shard : view.isEverything() ? List.<Shard>of() : new ArrayList<>(inView.values())) {
+        for (Shard shard : view.isEverything() ? new Shard[0] : inView.all()) {
             if (!reaches(shard, LEAVE_FACTOR, LEAVE_METRES)) {
-                inView.remove(shard.id);
+                inView.remove(shard);
                 // A client that is up to date holds nothing of an empty shard.
                 if (!shard.isEmpty() || shard.epoch() > through || backlog.contains(shard.id)) {
                     leave(shard.id);
                 }
             } else if (shard.hasVanished() && shard.epoch() <= through) {
-                inView.remove(shard.id);
+                inView.remove(shard);
             }
         }
         Consumer<Shard> enterIfNew = shard -> {
-            if (!inView.containsKey(shard.id) && !isStale(shard) && !shard.hasVanished()) {
+            if (!inView.contains(shard.id) && !isStale(shard) && !shard.hasVanished()) {
                 enter(shard, changedSinceMillis, nowMillis);
             }
         };
@@ -240,7 +238,7 @@ final class Interest {
     }
 
     private void enter(Shard shard, long changedSinceMillis, long nowMillis) {
-        inView.put(shard.id, shard);
+        inView.add(shard);
         if (shard.isNewSince(through)) {
             backlog.changed(shard, through, changedSinceMillis);
         } else if (!shard.isEmpty()) {

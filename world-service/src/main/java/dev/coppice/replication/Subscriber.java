@@ -36,6 +36,9 @@ public final class Subscriber {
 
     private static final int MOST_WAITING_CORRUPTIONS = 64;
 
+    /** Once a flush has sent this much of older changes, the remaining joiners wait, so that it ends in time for the next. */
+    private static final int CATCH_UP_BYTES_PER_FLUSH = 2 << 20;
+
     final Identity identity;
 
     private final Link link;
@@ -203,7 +206,7 @@ public final class Subscriber {
         }
         sendLayout(flush);
         blockedSinceMillis = Math.min(blockedSinceMillis, flush.changedSinceMillis());
-        if (layoutBytesLeft > 0 || allowance.isBlocked()) {
+        if (layoutBytesLeft > 0 || allowance.isBlocked() || waitsForOtherJoiners(flush)) {
             return true;
         }
         int room = Math.min(allowance.room(), Limits.SERVER_MESSAGE_BYTES);
@@ -232,6 +235,13 @@ public final class Subscriber {
                 || isBeingVerified()
                 || !toCorrupt.isEmpty()
                 || !flush.settings().equals(toldSettings);
+    }
+
+    /** Earlier joiners go first. A heartbeat is never held back, so each still gets a turn every few seconds. */
+    private boolean waitsForOtherJoiners(Flush flush) {
+        return !caughtUp
+                && flush.batch().catchUpBytes() >= CATCH_UP_BYTES_PER_FLUSH
+                && !isDue(allowance.sentAtMillis(), flush);
     }
 
     private void sendLayout(Flush flush) {

@@ -13,6 +13,7 @@ import dev.coppice.client.Targets;
 import dev.coppice.protocol.Proto;
 import dev.coppice.testkit.Peer;
 import dev.coppice.testkit.Stage;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -158,5 +159,25 @@ class LateJoinTest {
         assertThat(measure.ofWall(stage.wall("a").plan()))
                 .isLessThanOrEqualTo(
                         stage.host.worstCase().ofWall(stage.wall("a").plan()));
+    }
+
+    @Test
+    void aCrowdJoinsInTurnsWhileThoseWhoPlayMissNoFlush() {
+        scarEveryWall();
+        Peer playing = stage.observer();
+        List<Peer> crowd = IntStream.range(0, 150)
+                .mapToObj(number -> stage.connect(ClientOptions.observer("stage", "late-" + number)))
+                .toList();
+        stage.fell("near", 0);
+        stage.flush();
+
+        assertThat(playing.sees("near", 0)).isEqualTo(GONE);
+        assertThat(crowd.get(0).updates()).isNotEmpty();
+        assertThat(crowd.get(149).updates()).isEmpty();
+
+        stage.runUntil(() -> crowd.stream().allMatch(Peer::isCaughtUp));
+        assertThat(crowd)
+                .allMatch(
+                        peer -> peer.core.world().hash() == playing.core.world().hash());
     }
 }
