@@ -11,9 +11,7 @@ import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.thread.Invocable.InvocationType;
 import org.eclipse.jetty.util.thread.Scheduler;
-import org.eclipse.jetty.websocket.api.Session;
-import org.eclipse.jetty.websocket.common.WebSocketSession;
-import org.eclipse.jetty.websocket.core.WebSocketConnection;
+import org.eclipse.jetty.websocket.core.CoreSession;
 import org.eclipse.jetty.websocket.core.WebSocketCoreSession;
 import org.jspecify.annotations.Nullable;
 
@@ -51,12 +49,10 @@ final class GameEndPoint extends SocketChannelEndPoint {
     }
 
     /** Null with TLS, or on HTTP/2. */
-    static @Nullable GameEndPoint under(Session socket) {
-        return connectionOf(socket).getEndPoint() instanceof GameEndPoint endPoint ? endPoint : null;
-    }
-
-    static WebSocketConnection connectionOf(Session socket) {
-        return ((WebSocketCoreSession) ((WebSocketSession) socket).getCoreSession()).getConnection();
+    static @Nullable GameEndPoint under(CoreSession socket) {
+        return ((WebSocketCoreSession) socket).getConnection().getEndPoint() instanceof GameEndPoint endPoint
+                ? endPoint
+                : null;
     }
 
     /** From now on its messages are handled on the thread that watches all sockets, where nothing may block. */

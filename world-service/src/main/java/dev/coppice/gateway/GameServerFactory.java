@@ -1,5 +1,6 @@
 package dev.coppice.gateway;
 
+import dev.coppice.security.SecuritySettings;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import org.eclipse.jetty.io.ByteBufferPool;
 import org.eclipse.jetty.io.ManagedSelector;
+import org.eclipse.jetty.io.SelectorManager;
 import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.server.AbstractConnector;
 import org.eclipse.jetty.server.ConnectionFactory;
@@ -14,10 +16,13 @@ import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.Scheduler;
+import org.eclipse.jetty.websocket.core.server.WebSocketServerComponents;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.jetty.servlet.JettyServletWebServerFactory;
 import org.springframework.stereotype.Component;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Spring's Jetty, with a {@link GameEndPoint} for each connection. With TLS, Spring puts in a connector of its own. */
 @Component
@@ -25,7 +30,14 @@ final class GameServerFactory extends JettyServletWebServerFactory {
     /** Java's default of 50 would make a crowd that comes at once wait for TCP to try again, a second later. */
     private static final int WAITING_CONNECTIONS = 4_096;
 
-    GameServerFactory(List<JettyServerCustomizer> customizers) {
+    private final SecuritySettings security;
+    private final ObjectProvider<GameSockets> sockets;
+
+    GameServerFactory(
+            List<JettyServerCustomizer> customizers, SecuritySettings security, ObjectProvider<GameSockets> sockets) {
+        this.security = security;
+        this.sockets = sockets;
+        getServerCustomizers().add(WebSocketServerComponents::ensureWebSocketComponents);
         getServerCustomizers().addAll(customizers);
     }
 
@@ -48,6 +60,16 @@ final class GameServerFactory extends JettyServletWebServerFactory {
                         endPoint.setIdleTimeout(getIdleTimeout());
                         return endPoint;
                     }
+
+                    @Override
+                    protected SelectorManager newSelectorManager(Executor threads, Scheduler timer, int selectors) {
+                        return new ServerConnectorManager(threads, timer, selectors) {
+                            @Override
+                            protected ManagedSelector newSelector(int id) {
+                                return new CrowdSelector(this, id);
+                            }
+                        };
+                    }
                 };
         connector.setHost(address.getHostString());
         connector.setPort(address.getPort());
@@ -57,6 +79,7 @@ final class GameServerFactory extends JettyServletWebServerFactory {
 
     @Override
     protected Handler addHandlerWrappers(Handler handler) {
-        return super.addHandlerWrappers(new Turnstile(handler));
+        return super.addHandlerWrappers(
+                new Turnstile(new ShortCut(handler, security, SingletonSupplier.of(sockets::getObject)::obtain)));
     }
 }

@@ -1,51 +1,35 @@
 package dev.coppice.gateway;
 
-import static java.time.Duration.ofMinutes;
-
-import dev.coppice.world.limit.Limits;
-import jakarta.servlet.ServletContext;
-import java.time.Duration;
-import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
-import org.eclipse.jetty.websocket.core.server.WebSocketServerComponents;
+import java.util.Map;
+import org.eclipse.jetty.ee11.servlet.ServletCoreRequest;
+import org.eclipse.jetty.ee11.servlet.ServletCoreResponse;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.util.Blocker;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpStatus;
 import org.springframework.scheduling.annotation.EnableScheduling;
-import org.springframework.web.socket.config.annotation.EnableWebSocket;
-import org.springframework.web.socket.config.annotation.WebSocketConfigurer;
-import org.springframework.web.socket.config.annotation.WebSocketHandlerRegistry;
-import org.springframework.web.socket.server.jetty.JettyRequestUpgradeStrategy;
-import org.springframework.web.socket.server.support.DefaultHandshakeHandler;
+import org.springframework.web.HttpRequestHandler;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.handler.SimpleUrlHandlerMapping;
 
 @Configuration(proxyBeanMethods = false)
-@EnableWebSocket
 @EnableScheduling
-class GatewayConfiguration implements WebSocketConfigurer {
-    /** Longer than {@link OpenSocket} waits, since that can say why it closes. */
-    private static final Duration IDLE_TIMEOUT = ofMinutes(2);
-
-    private final GameSocketHandler handler;
-    private final ServletContext servletContext;
-
-    GatewayConfiguration(GameSocketHandler handler, ServletContext servletContext) {
-        this.handler = handler;
-        this.servletContext = servletContext;
-    }
-
-    @Override
-    public void registerWebSocketHandlers(WebSocketHandlerRegistry registry) {
-        var upgrade = new JettyRequestUpgradeStrategy();
-        upgrade.addWebSocketConfigurer(jetty -> {
-            jetty.setMaxBinaryMessageSize(Limits.CLIENT_MESSAGE_BYTES);
-            jetty.setMaxTextMessageSize(Limits.CLIENT_MESSAGE_BYTES);
-            jetty.setIdleTimeout(IDLE_TIMEOUT);
-            // Updates are packed already, and a deflater for each client would cost far more memory than it saves.
-            WebSocketServerComponents.getWebSocketComponents(
-                            ServletContextHandler.getServletContextHandler(servletContext))
-                    .getExtensionRegistry()
-                    .unregister("permessage-deflate");
-        });
-        // The security filters have checked the origin by now, by the same list as for REST.
-        registry.addHandler(handler, "/ws")
-                .setHandshakeHandler(new DefaultHandshakeHandler(upgrade))
-                .setAllowedOrigins("*");
+class GatewayConfiguration {
+    /** For the handshakes that {@link ShortCut} leaves to the security filters. */
+    @Bean
+    SimpleUrlHandlerMapping socketRoute(GameSockets sockets) {
+        HttpRequestHandler route = (call, answer) -> {
+            Request request = ServletCoreRequest.wrap(call);
+            try (Blocker.Callback done = Blocker.callback()) {
+                if (!sockets.upgrade(request, ServletCoreResponse.wrap(request, answer, false), done)) {
+                    done.succeeded();
+                    throw new ResponseStatusException(
+                            HttpStatus.BAD_REQUEST, "this route takes only a WebSocket handshake");
+                }
+                done.block();
+            }
+        };
+        return new SimpleUrlHandlerMapping(Map.of(GameSockets.PATH, route), 1);
     }
 }

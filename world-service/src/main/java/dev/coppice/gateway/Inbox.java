@@ -52,6 +52,8 @@ final class Inbox {
             }
         } catch (RuntimeException e) {
             connection.close(Proto.CloseCode.CLOSE_CODE_SERVER_ERROR, "the message could not be handled");
+            // A closed connection drops what waits, and the client's own close has yet to be read.
+            drain();
             throw e;
         }
     }

@@ -9,8 +9,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.util.IteratingCallback;
-import org.eclipse.jetty.websocket.api.Callback;
-import org.eclipse.jetty.websocket.api.Session;
+import org.eclipse.jetty.websocket.core.CoreSession;
+import org.eclipse.jetty.websocket.core.Frame;
+import org.eclipse.jetty.websocket.core.OpCode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ final class SocketLink implements Link {
 
     private record Close(int code, String reason) implements Write {}
 
-    private final Session socket;
+    private final CoreSession socket;
     private final @Nullable GameEndPoint endPoint;
     private final Writer writer = new Writer();
     private final ArrayDeque<Write> unsent = new ArrayDeque<>();
@@ -44,7 +45,7 @@ final class SocketLink implements Link {
     private boolean writing;
 
     /** With an end point, a message that need not wait its turn goes straight to that. */
-    SocketLink(Session socket, @Nullable GameEndPoint endPoint) {
+    SocketLink(CoreSession socket, @Nullable GameEndPoint endPoint) {
         this.endPoint = endPoint;
         this.socket = socket;
     }
@@ -126,7 +127,7 @@ final class SocketLink implements Link {
 
     /** Drops the connection without a word, for a client that would not read one. */
     void disconnect() {
-        socket.disconnect();
+        socket.abort();
     }
 
     private void queuePing() {
@@ -153,17 +154,19 @@ final class SocketLink implements Link {
     }
 
     private final class Writer extends IteratingCallback {
-        private final Callback written = Callback.from(this::succeeded, this::failed);
 
         @Override
         protected Action process() {
             Write write = take();
             if (write instanceof Message message) {
-                socket.sendBinary(message.bytes(), written);
+                socket.sendFrame(new Frame(OpCode.BINARY, message.bytes()), this, false);
             } else if (write instanceof Ping ping) {
-                socket.sendPing(ByteBuffer.allocate(Long.BYTES).putLong(0, ping.bytesBefore()), written);
+                socket.sendFrame(
+                        new Frame(OpCode.PING, ByteBuffer.allocate(Long.BYTES).putLong(0, ping.bytesBefore())),
+                        this,
+                        false);
             } else if (write instanceof Close close) {
-                socket.close(close.code(), close.reason(), written);
+                socket.close(close.code(), close.reason(), this);
             }
             return write == null ? Action.IDLE : Action.SCHEDULED;
         }

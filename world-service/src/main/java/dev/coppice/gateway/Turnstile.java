@@ -25,7 +25,7 @@ final class Turnstile extends Handler.Wrapper {
 
     @Override
     public boolean handle(Request request, Response response, Callback done) throws Exception {
-        if (!"/ws".equals(request.getHttpURI().getPath())) {
+        if (!GameSockets.PATH.equals(request.getHttpURI().getPath())) {
             return super.handle(request, response, done);
         }
         turns.acquire();

@@ -20,7 +20,7 @@ final class Origins extends DefaultCorsProcessor {
     private Origins() {}
 
     /** Throws {@link BadInputException} for a pattern that no origin could match. */
-    static CorsFilter allowing(List<String> patterns) {
+    static CorsConfiguration allowing(List<String> patterns) {
         for (String pattern : patterns) {
             if (!FORM.matcher(pattern).matches()) {
                 throw new BadInputException(
@@ -34,6 +34,10 @@ final class Origins extends DefaultCorsProcessor {
         cors.addAllowedHeader(CorsConfiguration.ALL);
         cors.setExposedHeaders(List.of(HttpHeaders.ETAG, HttpHeaders.RETRY_AFTER, HttpHeaders.WWW_AUTHENTICATE));
         cors.setMaxAge(Duration.ofHours(1));
+        return cors;
+    }
+
+    static CorsFilter filter(CorsConfiguration cors) {
         var filter = new CorsFilter(request -> cors);
         filter.setCorsProcessor(new Origins());
         return filter;

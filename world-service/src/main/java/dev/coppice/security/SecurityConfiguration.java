@@ -36,7 +36,7 @@ class SecurityConfiguration {
 
     SecurityConfiguration(SecuritySettings settings) {
         tokens = settings.tokens;
-        origins = settings.origins;
+        origins = Origins.filter(settings.origins);
     }
 
     @Bean

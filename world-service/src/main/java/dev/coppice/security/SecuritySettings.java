@@ -9,7 +9,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
-import org.springframework.web.filter.CorsFilter;
+import org.springframework.web.cors.CorsConfiguration;
 
 /** The keys and origins in force. Read before Spring makes any bean, where a mistake would log a stack trace. */
 public final class SecuritySettings {
@@ -18,9 +18,9 @@ public final class SecuritySettings {
     /** Null in dev mode. */
     final @Nullable Tokens tokens;
 
-    final CorsFilter origins;
+    final CorsConfiguration origins;
 
-    private SecuritySettings(@Nullable Tokens tokens, CorsFilter origins) {
+    private SecuritySettings(@Nullable Tokens tokens, CorsConfiguration origins) {
         this.tokens = tokens;
         this.origins = origins;
     }
@@ -31,7 +31,7 @@ public final class SecuritySettings {
             // Any that DevModeGuard lets by.
             return new SecuritySettings(null, Origins.allowing(List.of("*")));
         }
-        CorsFilter origins = Origins.allowing(Binder.get(environment)
+        CorsConfiguration origins = Origins.allowing(Binder.get(environment)
                 .bind("coppice.allowed-origins", Bindable.listOf(String.class))
                 .orElseGet(List::of));
         TokenSettings settings = TokenSettings.of(environment);
@@ -40,5 +40,10 @@ public final class SecuritySettings {
                 settings.sharedKey(environment, file -> LOG.info("Made a key for tokens in {}", file)),
                 InstantSource.system());
         return new SecuritySettings(tokens, origins);
+    }
+
+    /** Whether no filter would refuse a call from here to an open route. False means only that they must decide. */
+    public boolean surelyAllows(@Nullable String origin) {
+        return tokens != null && (origin == null || origins.checkOrigin(origin) != null);
     }
 }

@@ -91,7 +91,7 @@ class LivenessTest {
     /** Looks at the sockets at once, where the service would take up to two real seconds. */
     private void letPass(Duration time) {
         service.skip(time);
-        service.bean(GameSocketHandler.class).watchSockets();
+        service.bean(GameSockets.class).watchSockets();
     }
 
     private static List<RawSocket.Received> pingsTo(RawSocket client) {

@@ -1,0 +1,105 @@
+package dev.coppice.gateway;
+
+import dev.coppice.host.Connection;
+import dev.coppice.host.Worlds;
+import dev.coppice.protocol.Proto;
+import dev.coppice.security.Gates;
+import dev.coppice.world.limit.Limits;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.websocket.core.Configuration;
+import org.eclipse.jetty.websocket.core.CoreSession;
+import org.eclipse.jetty.websocket.core.server.Handshaker;
+import org.eclipse.jetty.websocket.core.server.WebSocketNegotiator;
+import org.eclipse.jetty.websocket.core.server.WebSocketServerComponents;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/** The service's open sockets. It opens them, gives each a {@link Connection}, and watches over them. */
+@Component
+final class GameSockets {
+    static final String PATH = "/ws";
+
+    /** Longer than {@link OpenSocket} waits, since that can say why it closes. */
+    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(2);
+
+    private final Handshaker handshaker = Handshaker.newInstance();
+    private final Worlds worlds;
+    private final Gates gates;
+    private final Set<OpenSocket> sockets = ConcurrentHashMap.newKeySet();
+
+    GameSockets(Worlds worlds, Gates gates) {
+        this.worlds = worlds;
+        this.gates = gates;
+    }
+
+    /** Returns false, having done nothing, unless the request is a WebSocket handshake. */
+    boolean upgrade(Request request, Response response, Callback done) {
+        WebSocketNegotiator negotiator = (asked, answer, refused) -> {
+            // Updates are packed already, and a deflater for each client would cost far more memory than it saves.
+            answer.setExtensions(List.of());
+            return new Frames(this);
+        };
+        Configuration.Customizer settings = socket -> socket.setIdleTimeout(IDLE_TIMEOUT);
+        var components = WebSocketServerComponents.getWebSocketComponents(
+                request.getConnectionMetaData().getConnector().getServer());
+        return handshaker.upgradeRequest(negotiator, request, response, done, components, settings);
+    }
+
+    OpenSocket open(CoreSession jetty) {
+        GameEndPoint endPoint = GameEndPoint.under(jetty);
+        var link = new SocketLink(jetty, endPoint);
+        var connection = new Connection(link, worlds::find, gates.forNewSocket());
+        var socket = new OpenSocket(
+                link,
+                connection,
+                endPoint == null
+                        ? connection::receive
+                        : new Inbox(
+                                connection,
+                                endPoint,
+                                jetty.getWebSocketComponents().getExecutor())::receive,
+                worlds.steadyMillis());
+        sockets.add(socket);
+        if (endPoint != null) {
+            endPoint.becomeSocket(jetty::isOutputOpen);
+        }
+        if (sockets.size() > Limits.CONNECTIONS) {
+            connection.close(
+                    Proto.CloseCode.CLOSE_CODE_TRY_AGAIN_LATER,
+                    "the service has " + Limits.CONNECTIONS + " connections");
+        }
+        return socket;
+    }
+
+    void pong(OpenSocket socket, ByteBuffer payload) {
+        socket.pong(payload, worlds.steadyMillis());
+    }
+
+    void closed(OpenSocket socket) {
+        sockets.remove(socket);
+        socket.connection.ended();
+    }
+
+    @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
+    synchronized void watchSockets() {
+        long nowMillis = worlds.steadyMillis();
+        sockets.forEach(socket -> socket.watch(nowMillis));
+    }
+
+    /** The worlds close their own clients, but know nothing of a socket that has yet to say hello. */
+    @EventListener(ContextClosedEvent.class)
+    void closeSockets() {
+        sockets.forEach(socket ->
+                socket.connection.close(Proto.CloseCode.CLOSE_CODE_GOING_AWAY, "the service is shutting down"));
+    }
+}
