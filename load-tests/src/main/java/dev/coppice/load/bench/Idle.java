@@ -19,7 +19,10 @@ final class Idle {
     private Idle() {}
 
     static void run(Lab lab, Findings findings) throws IOException, InterruptedException {
-        lab.stopService();
+        // A fresh process has nothing left to collect or fold. A quick run cannot spare the time to start one.
+        if (!lab.effort.quick()) {
+            lab.stopService();
+        }
         try {
             for (int world = 0; world < WORLDS; world++) {
                 lab.service().host(WorldFiles.forest("idle-" + world, 1, "{ delay: 5m }", WorldFiles.scattered(1_000)));

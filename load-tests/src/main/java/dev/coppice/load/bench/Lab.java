@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the benchmarks of one run share: the programs, a temporary folder, and the forest. */
 final class Lab implements AutoCloseable {
+    private static final String AS_IN_THE_IMAGE = "-XX:MaxTenuringThreshold=1";
+
     final Effort effort;
 
     private final Path serviceJar;
@@ -57,7 +59,7 @@ final class Lab implements AutoCloseable {
     }
 
     List<String> java(Path jar, String... arguments) {
-        var command = new ArrayList<>(List.of(ServerProcess.jdk("java")));
+        var command = new ArrayList<>(List.of(ServerProcess.jdk("java"), AS_IN_THE_IMAGE));
         command.addAll(javaOptions);
         command.addAll(List.of("-jar", jar.toString()));
         command.addAll(List.of(arguments));

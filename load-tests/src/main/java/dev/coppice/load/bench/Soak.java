@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
@@ -61,13 +62,20 @@ final class Soak {
             play.addObservers(200);
             play.keepFelling(500, TREES_IN_PLAY);
             soak.begin();
-            for (int sample = 1; sample <= SAMPLES; sample++) {
+            var heap = new ArrayList<Double>();
+            var disk = new ArrayList<Double>();
+            while (heap.size() < SAMPLES) {
                 play.measure(ofSeconds(lab.effort.quick() ? 1 : 60));
-                String period = sample > 25 ? "last sixth" : sample > 20 ? "sixth before" : "first two thirds";
-                findings.note(
-                        "heap in the " + period + ", MB", service.process().liveHeapBytes() / 1e6);
-                findings.note("disk in the " + period + ", MB", bytesIn(data) / 1e6);
+                heap.add(service.process().liveHeapBytes() / 1e6);
+                disk.add(bytesIn(data) / 1e6);
+                lab.say(String.format(
+                        Locale.ROOT,
+                        "soak: heap %.1f MB, disk %.1f MB",
+                        heap.get(heap.size() - 1),
+                        disk.get(disk.size() - 1)));
             }
+            noteEnd("heap", heap, findings);
+            noteEnd("disk", disk, findings);
             play.stop();
             soak.end(findings);
         }
@@ -78,6 +86,17 @@ final class Soak {
         findings.figure("clients that end with the server's hash", "clients", "converged")
                 .also("visits", "resumes")
                 .atLeast(RESIDENTS);
+    }
+
+    /** By medians: a sample that falls in a checkpoint is high, but a leak raises them all. */
+    private static void noteEnd(String what, List<Double> samples, Findings findings) {
+        int sixth = SAMPLES / 6;
+        findings.note(what + " in the sixth before, MB", median(samples.subList(SAMPLES - 2 * sixth, SAMPLES - sixth)));
+        findings.note(what + " in the last sixth, MB", median(samples.subList(SAMPLES - sixth, SAMPLES)));
+    }
+
+    private static double median(List<Double> samples) {
+        return samples.stream().sorted().toList().get(samples.size() / 2);
     }
 
     private void begin() throws IOException, InterruptedException {
