@@ -19,8 +19,10 @@ import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** Puts the running service together. */
+@EnableScheduling
 @SpringBootApplication(
         proxyBeanMethods = false,
         scanBasePackages = {"dev.coppice.gateway", "dev.coppice.admin", "dev.coppice.metrics", "dev.coppice.security"})

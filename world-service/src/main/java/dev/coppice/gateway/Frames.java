@@ -43,7 +43,9 @@ final class Frames implements FrameHandler {
     @Override
     public void onOpen(CoreSession session, Callback done) {
         jetty = session;
-        socket = sockets.open(session);
+        OpenSocket opened = sockets.open(session);
+        socket = opened;
+        sockets.refuseIfOneTooMany(opened);
         done.succeeded();
         session.demand();
     }

@@ -19,6 +19,7 @@ import org.eclipse.jetty.websocket.core.CoreSession;
 import org.eclipse.jetty.websocket.core.server.Handshaker;
 import org.eclipse.jetty.websocket.core.server.WebSocketNegotiator;
 import org.eclipse.jetty.websocket.core.server.WebSocketServerComponents;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -35,9 +36,16 @@ final class GameSockets {
     private final Handshaker handshaker = Handshaker.newInstance();
     private final Worlds worlds;
     private final Gates gates;
+    private final int mostSockets;
     private final Set<OpenSocket> sockets = ConcurrentHashMap.newKeySet();
 
+    @Autowired
     GameSockets(Worlds worlds, Gates gates) {
+        this(worlds, gates, Limits.CONNECTIONS);
+    }
+
+    GameSockets(Worlds worlds, Gates gates, int mostSockets) {
+        this.mostSockets = mostSockets;
         this.worlds = worlds;
         this.gates = gates;
     }
@@ -73,12 +81,15 @@ final class GameSockets {
         if (endPoint != null) {
             endPoint.becomeSocket(jetty::isOutputOpen);
         }
-        if (sockets.size() > Limits.CONNECTIONS) {
-            connection.close(
-                    Proto.CloseCode.CLOSE_CODE_TRY_AGAIN_LATER,
-                    "the service has " + Limits.CONNECTIONS + " connections");
-        }
         return socket;
+    }
+
+    /** Apart from {@link #open}, since Jetty reports the close before this returns. */
+    void refuseIfOneTooMany(OpenSocket socket) {
+        if (sockets.size() > mostSockets) {
+            socket.connection.close(
+                    Proto.CloseCode.CLOSE_CODE_TRY_AGAIN_LATER, "the service has " + mostSockets + " connections");
+        }
     }
 
     void pong(OpenSocket socket, ByteBuffer payload) {

@@ -25,6 +25,8 @@ final class ShortCut extends Handler.Wrapper {
     @Override
     public boolean handle(Request request, Response response, Callback done) throws Exception {
         boolean isPlain = GameSockets.PATH.equals(request.getHttpURI().getPath())
+                && request.getHttpURI().getQuery() == null
+                && request.getHeaders().contains(HttpHeader.SEC_WEBSOCKET_KEY)
                 && !request.getHeaders().contains(HttpHeader.AUTHORIZATION)
                 && security.surelyAllows(request.getHeaders().get(HttpHeader.ORIGIN));
         return (isPlain && sockets.get().upgrade(request, response, done)) || super.handle(request, response, done);
