@@ -43,11 +43,6 @@ final class BatchWriter {
         return items;
     }
 
-    /** What all the flush's clients have been sent of older changes. */
-    long catchUpBytes() {
-        return catchUp.bytes;
-    }
-
     /** The most that the batch would take with this added. */
     int sizeWith(Update update) {
         return ENVELOPE_BYTES + updateBytes + update.bytes.length;

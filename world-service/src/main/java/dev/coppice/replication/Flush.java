@@ -1,6 +1,7 @@
 package dev.coppice.replication;
 
 import java.util.List;
+import org.agrona.collections.MutableLong;
 
 /**
  * What one flush of a world gives each of its subscribers to work with.
@@ -8,6 +9,7 @@ import java.util.List;
  * @param changedSinceMillis when the oldest change that no flush has seen was committed
  * @param isQuiet whether no client lacks anything
  * @param quiet the walls that have just gone quiet
+ * @param newcomerBytes what has gone so far to clients that came with no state
  */
 record Flush(
         long nowMillis,
@@ -19,6 +21,7 @@ record Flush(
         SharedUpdates updates,
         Bulletin bulletin,
         BatchWriter batch,
+        MutableLong newcomerBytes,
         Cooldowns cooldowns,
         DesyncHistory desyncs,
         Traffic traffic) {}

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import org.agrona.collections.MutableLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -199,6 +200,7 @@ public final class Replicator {
                 updates,
                 new Bulletin(shards, flushedVersion, updates, settings.itemsPerShardPerFlush()),
                 new BatchWriter(),
+                new MutableLong(),
                 cooldowns,
                 desyncs,
                 traffic);

@@ -36,8 +36,8 @@ public final class Subscriber {
 
     private static final int MOST_WAITING_CORRUPTIONS = 64;
 
-    /** Once a flush has sent this much of older changes, the remaining joiners wait, so that it ends in time for the next. */
-    private static final int CATCH_UP_BYTES_PER_FLUSH = 2 << 20;
+    /** Once a flush has sent its newcomers this much, the rest of them wait, so that it ends in time for the next. */
+    private static final int NEWCOMER_BYTES_PER_FLUSH = 2 << 20;
 
     final Identity identity;
 
@@ -45,6 +45,7 @@ public final class Subscriber {
     private final Runnable needsFlush;
     private final long joinedAtMillis;
     private final long joinedAtVersion;
+    private final boolean resumed;
     private final Allowance allowance;
     private final Backlog backlog = new Backlog();
     private final Interest interest;
@@ -79,6 +80,7 @@ public final class Subscriber {
         this.layoutBytesLeft = arrival.hasLayout() ? 0 : layoutBytes;
         this.joinedAtMillis = nowMillis;
         this.joinedAtVersion = shards.version();
+        this.resumed = arrival.resume() != null;
         this.allowance = new Allowance(link, identity.role() == Proto.Role.ROLE_SERVER, nowMillis);
         Resume resume = requireNonNullElse(arrival.resume(), Resume.NOTHING);
         this.interest = new Interest(shards, backlog, arrival.staleSpawners(), arrival.view(), resume);
@@ -198,6 +200,16 @@ public final class Subscriber {
 
     /** Sends what the budget and the link allow, and returns whether there is more to do. */
     boolean flush(Flush flush) {
+        if (caughtUp || resumed) {
+            return serve(flush, true);
+        }
+        long before = allowance.bytes.total();
+        boolean more = serve(flush, flush.newcomerBytes().get() < NEWCOMER_BYTES_PER_FLUSH);
+        flush.newcomerBytes().addAndGet(allowance.bytes.total() - before);
+        return more;
+    }
+
+    private boolean serve(Flush flush, boolean hasTurn) {
         long now = flush.nowMillis();
         allowance.refill(flush.settings(), now);
         saturated = false;
@@ -206,7 +218,11 @@ public final class Subscriber {
         }
         sendLayout(flush);
         blockedSinceMillis = Math.min(blockedSinceMillis, flush.changedSinceMillis());
-        if (layoutBytesLeft > 0 || allowance.isBlocked() || waitsForOtherJoiners(flush)) {
+        if (layoutBytesLeft > 0 || allowance.isBlocked()) {
+            return true;
+        }
+        if (!hasTurn) {
+            keepAlive(flush);
             return true;
         }
         int room = Math.min(allowance.room(), Limits.SERVER_MESSAGE_BYTES);
@@ -237,11 +253,10 @@ public final class Subscriber {
                 || !flush.settings().equals(toldSettings);
     }
 
-    /** Earlier joiners go first. A heartbeat is never held back, so each still gets a turn every few seconds. */
-    private boolean waitsForOtherJoiners(Flush flush) {
-        return !caughtUp
-                && flush.batch().catchUpBytes() >= CATCH_UP_BYTES_PER_FLUSH
-                && !isDue(allowance.sentAtMillis(), flush);
+    private void keepAlive(Flush flush) {
+        if (isDue(allowance.sentAtMillis(), flush) && allowance.room() >= BatchWriter.ENVELOPE_BYTES) {
+            send(Proto.Batch.newBuilder(), flush);
+        }
     }
 
     private void sendLayout(Flush flush) {

@@ -180,4 +180,31 @@ class LateJoinTest {
                 .allMatch(
                         peer -> peer.core.world().hash() == playing.core.world().hash());
     }
+
+    @Test
+    void aNewcomerWhoseTurnIsLongInComingGetsHeartbeatsAndAResumeDoesNotWait() {
+        Stage slow = Range.with("minFlushInterval: 2s");
+        for (int x = 6; x < 600; x += 200) {
+            slow.blast(x, -1, 6, 0.5, 20);
+            slow.blast(x, 1, 6, 0.3, 20);
+        }
+        Peer back = slow.observer();
+        back.disconnect();
+        slow.fell("home", 0);
+        List<Peer> crowd = IntStream.range(0, 200)
+                .mapToObj(number -> slow.connect(ClientOptions.observer("stage", "late-" + number)))
+                .toList();
+        slow.exchange();
+        back.reconnect();
+
+        slow.advance(ofSeconds(6));
+
+        Peer last = crowd.get(199);
+        assertThat(back.sees("home", 0)).isEqualTo(GONE);
+        assertThat(last.updates()).isEmpty();
+        assertThat(last.received)
+                .anyMatch(received -> received.message().getBatch().getCatchingUp());
+        slow.runUntil(last::isCaughtUp);
+        slow.assertHolds(last);
+    }
 }
