@@ -207,8 +207,11 @@ public final class Replicator {
         anyBehind = false;
         heartbeatMillis = Long.MAX_VALUE;
         long noted = shards.version();
+        boolean anyReadingOn = false;
         for (Subscriber subscriber : subscribers.values()) {
-            anyBehind |= subscriber.flush(flush);
+            boolean isBehind = subscriber.flush(flush);
+            anyBehind |= isBehind;
+            anyReadingOn |= isBehind && subscriber.isReading();
             heartbeatMillis = Math.min(heartbeatMillis, subscriber.heartbeatMillis());
             noted = Math.min(noted, subscriber.notedThrough());
         }
@@ -216,7 +219,8 @@ public final class Replicator {
         shards.forgetVanished(noted);
         flushedVersion = shards.version();
         changedSinceMillis = Long.MAX_VALUE;
-        if (!anyBehind) {
+        // What a stalled client lacks will have been overtaken by the time that it reads again.
+        if (!anyReadingOn) {
             updates.clear();
         }
     }

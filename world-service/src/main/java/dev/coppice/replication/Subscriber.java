@@ -141,6 +141,11 @@ public final class Subscriber {
         return Math.max(0, nowMillis - Math.min(blockedSinceMillis, backlog.oldestMillis()));
     }
 
+    /** Whether its link had room left after the last flush. */
+    boolean isReading() {
+        return !allowance.isBlocked();
+    }
+
     boolean isMismatching() {
         return healing.mismatching() > 0;
     }
