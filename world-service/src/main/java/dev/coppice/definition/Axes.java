@@ -31,8 +31,15 @@ enum Axes {
         };
     }
 
-    Vec3 scale(double x, double y, double z) {
-        return isYUp() ? new Vec3(x, z, y) : new Vec3(x, y, z);
+    /** With no change of units. */
+    Vec3 direction(Vec3 theirs) {
+        return this == UNREAL
+                ? new Vec3(theirs.x(), -theirs.y(), theirs.z())
+                : position(theirs.x(), theirs.y(), theirs.z());
+    }
+
+    Vec3 scale(Vec3 theirs) {
+        return isYUp() ? new Vec3(theirs.x(), theirs.z(), theirs.y()) : theirs;
     }
 
     /** From the angles that the tool's inspector shows. Where Y is up, pitch is about X and roll about Z. */

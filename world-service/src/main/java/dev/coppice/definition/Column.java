@@ -13,12 +13,20 @@ enum Column {
     SCALE_X("scaleX"),
     SCALE_Y("scaleY"),
     SCALE_Z("scaleZ"),
-    KEY("key");
+    KEY("key"),
+    TRANSFORM("transform"),
+    LOCATION("location"),
+    ROTATION("rotation"),
+    SCALE_3D("scale3D");
 
     /** Its key under {@code columns}, and its heading unless that gives another. */
     final String key;
 
     Column(String key) {
         this.key = key;
+    }
+
+    boolean holdsStructs() {
+        return this == TRANSFORM || this == LOCATION || this == ROTATION || this == SCALE_3D;
     }
 }

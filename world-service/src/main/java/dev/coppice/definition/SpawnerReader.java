@@ -12,6 +12,7 @@ import dev.coppice.world.space.Vec3;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code spawners}, and places their instances. */
@@ -20,15 +21,16 @@ final class SpawnerReader {
     private final Value worldTerrain;
     private final @Nullable Terrain worldGround;
     private final Images images;
-    private final TableReader tables;
+    private final PlacementFiles placementFiles;
     private int room = Limits.INSTANCES_PER_WORLD;
 
-    SpawnerReader(long seed, Value terrain, WorldFiles files, Images images, Problems problems) {
+    SpawnerReader(
+            long seed, Value terrain, WorldFiles files, Images images, Problems problems, Consumer<String> progress) {
         this.seed = seed;
         this.worldTerrain = terrain;
         this.worldGround = images.terrain(terrain);
         this.images = images;
-        this.tables = new TableReader(files, problems);
+        this.placementFiles = new PlacementFiles(files, problems, progress);
     }
 
     List<Spawner> readAll(Value section, List<ResourceType> types) {
@@ -50,7 +52,7 @@ final class SpawnerReader {
                 entry);
         Placements placements = switch (fields.oneOf("instances", "file", "scatter")) {
             case "instances" -> inline(fields.get("instances"), site);
-            case "file" -> tables.read(fields, site);
+            case "file" -> placementFiles.read(fields, site);
             case "scatter" -> ScatterReader.read(fields, site, seed, entry.key());
             default -> Site.nothing();
         };

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * that are ours.
  */
 final class TableHeader {
+    /** The usual name of a mesh in a DataTable, as {@link #plain} gives it. */
+    static final String UNREAL_MESH = "staticmesh";
+
     private static final int LINES_SEARCHED = 100;
     private static final char[] SEPARATORS = {',', ';', '\t', '|', TableRows.ALIGNED};
     private static final Pattern IGNORED_IN_HEADINGS = Pattern.compile("^(#|//)+|[\\s_.]");
@@ -38,6 +41,13 @@ final class TableHeader {
         List<String> plain = headings.stream().map(TableHeader::plain).toList();
         wanted.forEach((column, heading) -> positions.put(column, plain.indexOf(plain(heading))));
         positions.values().removeIf(position -> position < 0);
+        if (plain.contains(UNREAL_MESH)) {
+            positions.putIfAbsent(Column.MESH, plain.indexOf(UNREAL_MESH));
+        }
+        // A DataTable's first column holds its rows' names.
+        if (!plain.isEmpty() && !positions.containsValue(0) && (plain.get(0).equals("---") || placesByStructs())) {
+            positions.putIfAbsent(Column.KEY, 0);
+        }
     }
 
     /** The first lines of a table, among which its header is. */
@@ -78,6 +88,10 @@ final class TableHeader {
         return positionOf(column) >= 0;
     }
 
+    boolean placesByStructs() {
+        return !has(Column.X) && (has(Column.TRANSFORM) || has(Column.LOCATION));
+    }
+
     int matches() {
         return positions.size();
     }
@@ -103,6 +117,9 @@ final class TableHeader {
     /** Whether a line has numbers under both of these headings, as a row of this table would. */
     boolean fits(String text, Column first, Column second) throws IOException {
         List<String> cells = split(text, separator);
+        if (placesByStructs()) {
+            return cells.size() >= headings.size() && cells.stream().anyMatch(Struct::is);
+        }
         return cells.size() >= headings.size()
                 && NUMERIC.matcher(cells.get(positionOf(first))).matches()
                 && NUMERIC.matcher(cells.get(positionOf(second))).matches();

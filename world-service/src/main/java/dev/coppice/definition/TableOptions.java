@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 record TableOptions(
         Axes from,
+        boolean namesAxes,
         String mesh,
         Set<String> only,
         Map<Column, String> headings,
@@ -48,6 +49,7 @@ record TableOptions(
         Value only = Names.notEmpty(spawner.get("only"));
         return new TableOptions(
                 spawner.get("from").choice(Axes.class, Axes.COPPICE),
+                spawner.has("from"),
                 Names.name(spawner.get("mesh")),
                 new LinkedHashSet<>(Names.distinct(only, Limits.MESHES_PER_SPAWNER, Names::name)),
                 headings,

@@ -3,93 +3,37 @@ package dev.coppice.definition;
 import static dev.coppice.definition.Wording.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.coppice.world.limit.Limits;
-import dev.coppice.world.resource.Placements;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the table that a spawner's {@code file} names: finds its encoding and header, then streams its rows. */
+/** Reads a table: finds its header, then streams its rows. */
 final class TableReader {
-    private static final List<String> EXTENSIONS = List.of("csv", "tsv", "txt");
-
-    private final WorldFiles files;
     private final Problems problems;
-    private long bytesRead;
 
-    TableReader(WorldFiles files, Problems problems) {
-        this.files = files;
+    TableReader(Problems problems) {
         this.problems = problems;
     }
 
-    Placements read(Fields spawner, Site site) {
-        int before = problems.count();
-        TableOptions options = TableOptions.of(spawner);
-        Value reference = spawner.get("file");
-        WorldFiles.Found file = files.find(reference);
-        if (file == null || !admit(reference, file) || problems.count() > before) {
-            return Site.nothing();
+    void read(WorldFiles.Found file, Charset charset, Intake intake) throws IOException {
+        TableHeader header = header(file, charset, intake.options);
+        if (header == null) {
+            return;
         }
-        try {
-            Charset charset = charsetOf(file, options);
-            TableHeader header = header(file, charset, options);
-            if (header == null) {
-                return Site.nothing();
+        try (BufferedReader text = TextFiles.open(file.content(), charset)) {
+            for (int i = 0; i < header.line; i++) {
+                text.readLine();
             }
-            var placements = new TablePlacements(file.name(), header, options, site, problems);
-            try (BufferedReader text = TextFiles.open(file.content(), charset)) {
-                for (int i = 0; i < header.line; i++) {
-                    text.readLine();
-                }
-                placements.addAll(new TableRows(text, header.separator, header.line, () -> reference.waste(1)));
-            }
-            if (problems.count() == before) {
-                checkOnly(spawner.get("only"), options, placements.meshesSeen());
-            }
-            return placements.build();
-        } catch (IOException e) {
-            WorldFiles.unreadable(reference, file.name(), e);
-            return Site.nothing();
+            new TablePlacements(header, intake)
+                    .addAll(new TableRows(
+                            text,
+                            header.separator,
+                            header.line,
+                            () -> intake.site.spawner().waste(1)));
         }
-    }
-
-    private boolean admit(Value reference, WorldFiles.Found file) {
-        if (!EXTENSIONS.contains(file.extension())) {
-            reference.reject(
-                    "the format of " + quote(file.name()) + " is not supported",
-                    "Export the placements as a table: .csv, .tsv or .txt.");
-            return false;
-        }
-        if (bytesRead + file.sizeBytes() > Limits.TABLE_BYTES_PER_WORLD) {
-            reference.reject(
-                    quote(file.name()) + " takes the world's tables over the limit of "
-                            + (Limits.TABLE_BYTES_PER_WORLD >> 30) + " GiB",
-                    "Leave out the rows and columns that are not used.");
-            return false;
-        }
-        bytesRead += file.sizeBytes();
-        return true;
-    }
-
-    private Charset charsetOf(WorldFiles.Found file, TableOptions options) throws IOException {
-        Charset unicode = TextFiles.unicodeOf(file.content());
-        if (unicode != null) {
-            return unicode;
-        }
-        Charset named = options.encoding();
-        if (named != null) {
-            return named;
-        }
-        problems.warn(
-                file.name(),
-                0,
-                "this is not UTF-8, so it is read as " + TextFiles.WESTERN,
-                "Save it as UTF-8, or name its code page with 'encoding'.");
-        return TextFiles.WESTERN;
     }
 
     /** Null after a problem. */
@@ -135,8 +79,7 @@ final class TableReader {
         }
         String alike = lookalike(heading, header.ignored());
         String rename = "'columns: { " + column.key + ": " + requireNonNullElse(alike, "its heading") + " }'";
-        boolean needed = column == Column.X
-                || column == options.across()
+        boolean needed = ((column == Column.X || column == options.across()) && !header.placesByStructs())
                 || options.renamed().contains(column)
                 || (column == Column.MESH && options.mesh().isEmpty());
         if (needed) {
@@ -145,7 +88,7 @@ final class TableReader {
                     header.line,
                     "there is no column " + quote(heading) + " among: " + Wording.list(header.headings),
                     "Name it with " + rename + (column == Column.MESH ? ", or give all rows one with 'mesh'." : "."));
-        } else if (alike != null && !isCovered(column, header)) {
+        } else if (alike != null && !column.holdsStructs() && !isCovered(column, header)) {
             problems.warn(
                     file, header.line, "the column " + quote(alike) + " is ignored", "To use it, add " + rename + ".");
         }
@@ -164,15 +107,5 @@ final class TableReader {
                         .find())
                 .findFirst()
                 .orElseGet(() -> Wording.nearestWithin(ours.length() > 4 ? 2 : ours.length() / 3, ours, theirs));
-    }
-
-    private static void checkOnly(Value only, TableOptions options, Set<String> seen) {
-        for (String mesh : options.only()) {
-            if (!seen.contains(mesh)) {
-                only.reject(
-                        "the table has no row with the mesh " + quote(mesh),
-                        seen.isEmpty() ? "Export it again." : Wording.suggest(mesh, seen));
-            }
-        }
     }
 }

@@ -78,9 +78,12 @@ final class WorldFiles {
     Found find(Value reference) {
         int before = problems.count();
         String name = Names.text(reference, PATH_CHARS);
-        if (!reference.isPresent() || problems.count() > before) {
-            return null;
-        }
+        return !reference.isPresent() || problems.count() > before ? null : find(reference, name);
+    }
+
+    /** The same for a file that the value's file names in turn. */
+    @Nullable
+    Found find(Value reference, String name) {
         try {
             String path = WorldSource.inside(name);
             if (path == null) {

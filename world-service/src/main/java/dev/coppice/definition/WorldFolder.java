@@ -8,9 +8,13 @@ import dev.coppice.world.resource.ResourceType;
 import dev.coppice.world.wall.Material;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Loads a world from its folder. docs/world-file.md describes what may be there. */
 public final class WorldFolder {
+    private static final Logger LOG = LoggerFactory.getLogger(WorldFolder.class);
     private static final double MAX_SPEED = 10_000;
     private static final long MIN_SEASON_MILLIS = 1_000;
 
@@ -30,7 +34,16 @@ public final class WorldFolder {
         return load(FolderSource.of(folder), handlers);
     }
 
+    /** The same, and tells how far it has got in each large file. */
+    public static LoadedWorld load(Path folder, Handlers handlers, Consumer<String> progress) {
+        return load(FolderSource.of(folder), handlers, progress);
+    }
+
     static LoadedWorld load(WorldSource source, Handlers handlers) {
+        return load(source, handlers, line -> LOG.info("{}", line));
+    }
+
+    private static LoadedWorld load(WorldSource source, Handlers handlers, Consumer<String> progress) {
         var problems = new Problems();
         var files = new WorldFiles(source, problems);
         var images = new Images(files);
@@ -52,7 +65,7 @@ public final class WorldFolder {
                 world.get("maxSpeed").number(0.1, MAX_SPEED, WorldDefinition.DEFAULT_MAX_SPEED),
                 ToolReader.readAll(world.get("tools"), types),
                 types,
-                new SpawnerReader(seed, world.get("terrain"), files, images, problems)
+                new SpawnerReader(seed, world.get("terrain"), files, images, problems, progress)
                         .readAll(world.get("spawners"), types),
                 world.get("territories").entries(Limits.TERRITORIES_PER_WORLD).stream()
                         .map(entry -> respawns.territory(entry.key(), entry))

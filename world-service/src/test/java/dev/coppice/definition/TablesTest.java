@@ -163,9 +163,9 @@ class TablesTest extends InAFolder {
 
     @Test
     void otherFormatsAreRefusedByName() {
-        write("level.tscn", "[gd_scene]");
+        write("level.fbx", "[gd_scene]");
 
-        assertThat(problem("spawners: { s: { file: level.tscn } }")).contains("'level.tscn' is not supported");
+        assertThat(problem("spawners: { s: { file: level.fbx } }")).contains("'level.fbx' is not supported");
     }
 
     private Placements table(String text, String keys) {

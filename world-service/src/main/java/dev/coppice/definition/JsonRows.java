@@ -1,0 +1,134 @@
+package dev.coppice.definition;
+
+import static dev.coppice.definition.Wording.quote;
+
+import dev.coppice.world.limit.Limits;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.apache.commons.lang3.StringUtils;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Streams a JSON array of objects as a table's rows. A nested object is a struct, as in Unreal's DataTables. */
+final class JsonRows {
+    private static final JsonMapper JSON = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(Limits.WORLD_FILE_DEPTH)
+                            .maxStringLength(Limits.UNBROKEN_CHARS)
+                            .build())
+                    .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+                    .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+                    .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+                    .build())
+            .build();
+
+    private final Intake intake;
+    private final JsonParser json;
+    private final Map<String, Column> columns = new HashMap<>();
+    private final Map<Column, String> cells = new EnumMap<>(Column.class);
+    private final Map<Column, String> headings = new EnumMap<>(Column.class);
+    private String rowName = "";
+
+    private JsonRows(Intake intake, JsonParser json) {
+        this.intake = intake;
+        this.json = json;
+        intake.options.headings().forEach((column, heading) -> columns.put(TableHeader.plain(heading), column));
+        columns.putIfAbsent(TableHeader.UNREAL_MESH, Column.MESH);
+    }
+
+    static void read(Reader text, Intake intake) throws IOException {
+        try (JsonParser json = JSON.createParser(text)) {
+            var rows = new JsonRows(intake, json);
+            try {
+                rows.readAll();
+            } catch (Unusable e) {
+                intake.reject(rows.line(), e);
+            } catch (JacksonException e) {
+                intake.reject(rows.line(), notJson(e));
+            }
+        }
+    }
+
+    static Unusable notJson(JacksonException e) {
+        return new Unusable(
+                "this is not valid JSON: " + StringUtils.substringBefore(e.getOriginalMessage(), " ("),
+                "Export it again.");
+    }
+
+    private void readAll() throws IOException {
+        if (json.nextToken() != JsonToken.START_ARRAY) {
+            throw new Unusable("this is not a JSON array", "Write it as [{\"mesh\": \"Oak\", \"x\": 1, \"y\": 2}].");
+        }
+        var reader = new RowReader(
+                intake, column -> cells.getOrDefault(column, ""), column -> headings.getOrDefault(column, column.key));
+        while (json.nextToken() == JsonToken.START_OBJECT) {
+            int line = line();
+            readObject();
+            intake.attempt(line, () -> reader.read(line));
+        }
+        if (json.currentToken() != JsonToken.END_ARRAY || json.nextToken() != null) {
+            throw new Unusable(
+                    "this is not one of the array's objects", "Keep one array, with an object for each instance.");
+        }
+        reader.checkNumbers(',');
+    }
+
+    private void readObject() {
+        cells.clear();
+        rowName = "";
+        for (String name = json.nextName(); name != null; name = json.nextName()) {
+            String plain = TableHeader.plain(name);
+            Column column = columns.get(plain);
+            json.nextToken();
+            if (column != null) {
+                headings.put(column, name);
+                if (cells.put(column, cell(name)) != null) {
+                    throw new Unusable("this object has " + quote(name) + " twice", "Remove one.");
+                }
+            } else if (plain.equals("name") && json.currentToken() == JsonToken.VALUE_STRING) {
+                rowName = json.getString();
+            } else {
+                json.skipChildren();
+            }
+        }
+        // A DataTable's rows have unique names. Elsewhere a name need not be one.
+        if (intake.options.from() == Axes.UNREAL) {
+            cells.putIfAbsent(Column.KEY, rowName);
+        }
+    }
+
+    private String cell(String name) {
+        JsonToken token = json.currentToken();
+        if (token == JsonToken.START_ARRAY) {
+            throw new Unusable(
+                    quote(name) + " is a list", "Write it as an object, such as {\"x\": 1, \"y\": 2, \"z\": 3}.");
+        }
+        if (token != JsonToken.START_OBJECT) {
+            return token == JsonToken.VALUE_NULL ? "" : json.getString().strip();
+        }
+        var struct = new StringJoiner(",", "(", ")");
+        for (String member = json.nextName(); member != null; member = json.nextName()) {
+            json.nextToken();
+            if (struct.add(member + "=" + cell(member)).length() > Limits.UNBROKEN_CHARS) {
+                throw new Unusable(
+                        quote(name) + " is longer than " + Limits.UNBROKEN_CHARS + " characters",
+                        "Keep only its transform.");
+            }
+        }
+        return struct.toString();
+    }
+
+    private int line() {
+        return Math.max(0, json.currentLocation().getLineNr());
+    }
+}

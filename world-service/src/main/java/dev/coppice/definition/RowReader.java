@@ -1,0 +1,119 @@
+package dev.coppice.definition;
+
+import static dev.coppice.definition.Wording.quote;
+
+import dev.coppice.world.space.Vec3;
+import java.util.function.Function;
+
+/** Turns a row of a table or of a JSON array into an instance. A cell is a number, a name, or one of Unreal's structs. */
+final class RowReader {
+    private final Intake intake;
+    private final TableOptions options;
+    private final Function<Column, String> cells;
+    private final Function<Column, String> headings;
+    private final TableNumbers numbers = new TableNumbers();
+    private int line;
+
+    /** {@code cells} gives the current row's, and "" for one that it lacks. */
+    RowReader(Intake intake, Function<Column, String> cells, Function<Column, String> headings) {
+        this.intake = intake;
+        this.options = intake.options;
+        this.cells = cells;
+        this.headings = headings;
+    }
+
+    void read(int atLine) {
+        line = atLine;
+        String mesh = intake.keep(Struct.assetName(cells.apply(Column.MESH)));
+        if (mesh == null) {
+            return;
+        }
+        Axes from = options.from();
+        Struct transform = Struct.parse(struct(Column.TRANSFORM, ""));
+        transform.allowOnly("translation", "rotation", "scale3d");
+        String rotation = struct(Column.ROTATION, transform.text("rotation"));
+        String scale = struct(Column.SCALE, struct(Column.SCALE_3D, transform.text("scale3d")));
+        intake.add(
+                mesh,
+                position(struct(Column.LOCATION, transform.text("translation"))),
+                rotation.isEmpty()
+                        ? from.rotation(angle(Column.YAW), angle(Column.PITCH), angle(Column.ROLL))
+                        : Struct.parse(rotation).rotation(from),
+                scale.isEmpty() ? scale() : from.scale(Struct.parse(scale).vector(Affine.UNSCALED)),
+                Intake.name("key", cells.apply(Column.KEY)));
+    }
+
+    /** Call it after the last row. */
+    void checkNumbers(char separator) {
+        numbers.check(intake.file, separator, intake.problems);
+    }
+
+    /** Other text under such a heading is a note, and is ignored like any other column. */
+    private String struct(Column column, String fallback) {
+        String cell = cells.apply(column);
+        if (Struct.is(cell) && cell.contains("=") && !options.namesAxes()) {
+            throw new Unusable(
+                    quote(headings.apply(column)) + " holds a struct, and nothing says whose axes it is in",
+                    "Give the spawner 'from: unreal', or another source.");
+        }
+        return Struct.is(cell) && cell.contains("=") ? cell : fallback;
+    }
+
+    private Vec3 position(String struct) {
+        if (!struct.isEmpty()) {
+            if (!cells.apply(Column.X).isEmpty()) {
+                throw new Unusable("this row has a position both in a struct and in columns", "Keep one.");
+            }
+            Vec3 at = Struct.parse(struct).vector(Vec3.ZERO);
+            return options.from().position(at.x(), at.y(), at.z());
+        }
+        Vec3 at = options.from().position(coordinate(Column.X), coordinate(Column.Y), coordinate(Column.Z));
+        return cells.apply(options.up()).isEmpty() ? intake.site.onGround(at) : at;
+    }
+
+    private Vec3 scale() {
+        Axes from = options.from();
+        double even = number(Column.SCALE, Geometry.MIN_SCALE, Geometry.MAX_SCALE, 1);
+        return from.scale(new Vec3(
+                scale(Column.SCALE_X, false, even),
+                scale(Column.SCALE_Y, from.isYUp(), even),
+                scale(Column.SCALE_Z, !from.isYUp(), even)));
+    }
+
+    private double scale(Column column, boolean isUp, double fallback) {
+        return number(column, isUp ? Geometry.MIN_SCALE : -Geometry.MAX_SCALE, Geometry.MAX_SCALE, fallback);
+    }
+
+    private double coordinate(Column column) {
+        if (column != options.up() && cells.apply(column).isEmpty()) {
+            throw new Unusable("this row has no " + quote(column.key), "Fill it in, or remove the row.");
+        }
+        double reach = Geometry.REACH * options.from().unitsPerMetre();
+        return number(column, -reach, reach, 0);
+    }
+
+    private double angle(Column column) {
+        return number(column, -Geometry.MAX_DEGREES, Geometry.MAX_DEGREES, 0);
+    }
+
+    private double number(Column column, double least, double most, double fallback) {
+        String text = cells.apply(column);
+        if (text.isEmpty()) {
+            return fallback;
+        }
+        double value = numbers.parse(text, line);
+        if (value >= least && value <= most) {
+            return value;
+        }
+        String heading = quote(headings.apply(column));
+        if (Double.isNaN(value)) {
+            throw new Unusable(
+                    heading + " must be a number, not " + quote(text),
+                    "Write it like -1234.5, with no unit and no thousands separators.");
+        }
+        throw new Unusable(
+                heading + " must be from " + Wording.number(least) + " to " + Wording.number(most) + ", not "
+                        + quote(text),
+                "Check its unit, and the spawner's 'from'.");
+    }
+}

@@ -1,0 +1,224 @@
+package dev.coppice.definition;
+
+import static dev.coppice.definition.Wording.quote;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.coppice.world.limit.Limits;
+import dev.coppice.world.space.Rotation;
+import dev.coppice.world.space.Vec3;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** Reads T3D, the text that Unreal's editor copies. A component's transform comes after its instances, so it is read twice. */
+final class UnrealLevel {
+    private static final Pattern ATTRIBUTE = Pattern.compile("\\s(\\w++)=(\"[^\"]*+\"(?!\\S)|\\S++)");
+    private static final String INSTANCE = "PerInstanceSMData(";
+    private static final int COMPONENT_BYTES = 600;
+    private static final int DEEPEST = 256;
+
+    /** A component. The editor declares it in one block and fills it in another. */
+    private static final class Component {
+        String mesh = "";
+        String parent = "";
+        boolean instanced;
+        boolean absolute;
+        Vec3 location = Vec3.ZERO;
+        Rotation rotation = Rotation.NONE;
+        Vec3 scale = Affine.UNSCALED;
+        int instancesRead;
+    }
+
+    private final Intake intake;
+    private final Map<String, Component> components = new HashMap<>();
+    private final ArrayDeque<String> blocks = new ArrayDeque<>();
+    private final ArrayDeque<Component> open = new ArrayDeque<>();
+    private boolean placing;
+    private int actor;
+    private int line;
+    private String foliage = "";
+
+    private UnrealLevel(Intake intake) {
+        this.intake = intake;
+    }
+
+    static void read(WorldSource.Content file, Charset charset, Intake intake) throws IOException {
+        var level = new UnrealLevel(intake);
+        try {
+            level.pass(file, charset);
+            level.placing = true;
+            level.pass(file, charset);
+        } catch (Unusable e) {
+            intake.reject(level.line, e);
+        }
+    }
+
+    private void pass(WorldSource.Content file, Charset charset) throws IOException {
+        actor = 0;
+        try (var text = new SceneText(TextFiles.open(file, charset))) {
+            for (line = text.line(); text.peek() >= 0; line = text.line()) {
+                take(text.restOfLine().strip());
+            }
+        }
+        if (!blocks.isEmpty()) {
+            throw new Unusable(
+                    "the file ends before " + quote("End " + blocks.peek()),
+                    "Copy the actors again, and paste all of the text.");
+        }
+    }
+
+    private void take(String text) throws IOException {
+        if (text.startsWith("Begin ")) {
+            begin(text);
+        } else if (text.startsWith("End ")) {
+            if (!word(text).equals(blocks.poll())) {
+                throw new Unusable(quote(text) + " closes no open block", "Copy the actors again.");
+            }
+            if (word(text).equals("Object")) {
+                open.pop();
+            }
+        } else if ("Foliage".equals(blocks.peek()) && placing && !text.isEmpty()) {
+            intake.attempt(line, () -> placeFoliage(text));
+        } else if ("Object".equals(blocks.peek())) {
+            Component component = open.getFirst();
+            if (placing) {
+                intake.attempt(line, () -> place(component, text));
+            } else {
+                describe(component, text);
+            }
+        } else if (text.startsWith(INSTANCE)) {
+            throw new Unusable(
+                    "this instance is in no component", "Copy the whole actor, from 'Begin Actor' to 'End Actor'.");
+        }
+    }
+
+    private void begin(String text) {
+        if (blocks.size() == DEEPEST) {
+            throw new Unusable("blocks are nested more than " + DEEPEST + " deep", "Copy the actors again.");
+        }
+        blocks.push(word(text));
+        Map<String, String> attributes = attributes(text);
+        switch (word(text)) {
+            case "Actor" -> actor++;
+            case "Foliage" ->
+                foliage = Struct.lastName(
+                        attributes.getOrDefault("FoliageType", attributes.getOrDefault("StaticMesh", "")));
+            case "Object" -> {
+                Component component = components.computeIfAbsent(key(attributes.getOrDefault("Name", "")), name -> {
+                    intake.site.spawner().takeMemory(COMPONENT_BYTES + LoadBudget.nameBytes(name));
+                    return new Component();
+                });
+                component.instanced |= StringUtils.substringBefore(
+                                attributes.getOrDefault("Class", attributes.getOrDefault("ExportPath", "")), "'")
+                        .contains("Instanced");
+                open.push(component);
+            }
+            default -> {}
+        }
+    }
+
+    private void describe(Component component, String text) {
+        String value = StringUtils.substringAfter(text, "=");
+        component.instanced |= text.startsWith(INSTANCE);
+        switch (StringUtils.substringBefore(text, "=")) {
+            case "StaticMesh" ->
+                component.mesh =
+                        value.equals("None") ? "" : requireNonNullElse(Intake.name("mesh", Struct.lastName(value)), "");
+            case "AttachParent" ->
+                component.parent = value.equals("None")
+                        ? ""
+                        : key(StringUtils.abbreviate(Struct.lastName(value), Limits.NAME_CHARS));
+            case "RelativeLocation" -> component.location = Struct.parse(value).vector(Vec3.ZERO);
+            case "RelativeRotation" -> component.rotation = Struct.parse(value).rotation(Axes.UNREAL);
+            case "RelativeScale3D" -> component.scale = Struct.parse(value).vector(Affine.UNSCALED);
+            case "bAbsoluteLocation", "bAbsoluteRotation", "bAbsoluteScale" ->
+                component.absolute |= value.equals("True");
+            default -> {}
+        }
+    }
+
+    private void place(Component component, String text) {
+        if (text.startsWith("StaticMesh=") && !component.instanced && !component.mesh.isEmpty()) {
+            intake.place(component.mesh, inWorld(component), line);
+        } else if (text.startsWith(INSTANCE)) {
+            String expected = INSTANCE + component.instancesRead++ + ")=";
+            if (!text.startsWith(expected)) {
+                throw new Unusable(
+                        quote(expected) + " is missing or out of order, which would shift every index after it",
+                        "Copy the actor again.");
+            }
+            Struct matrix =
+                    Struct.parse(Struct.parse(text.substring(expected.length())).text("transform"));
+            matrix.allowOnly("xplane", "yplane", "zplane", "wplane");
+            var local = new Affine(
+                    Struct.parse(matrix.text("xplane")).vector(Affine.IDENTITY.x()),
+                    Struct.parse(matrix.text("yplane")).vector(Affine.IDENTITY.y()),
+                    Struct.parse(matrix.text("zplane")).vector(Affine.IDENTITY.z()),
+                    Struct.parse(matrix.text("wplane")).vector(Vec3.ZERO));
+            intake.place(component.mesh, inWorld(component).times(local.from(Axes.UNREAL)), line);
+        }
+    }
+
+    /** Foliage is written in the world's space, whatever it was painted on. */
+    private void placeFoliage(String text) {
+        Map<String, String> attributes = attributes(" " + text);
+        Vec3 angles = triple(attributes.getOrDefault("Rotation", "0,0,0"));
+        intake.place(
+                foliage,
+                transform(
+                        triple(attributes.getOrDefault("Location", text)),
+                        Axes.UNREAL.rotation(angles.y(), angles.x(), angles.z()),
+                        triple(attributes.getOrDefault("DrawScale3D", "1,1,1"))),
+                line);
+    }
+
+    /** The editor writes an attached actor as if it stood alone, so parents are looked for only within the actor. */
+    private Affine inWorld(Component component) {
+        Affine world = Affine.IDENTITY;
+        Component next = component;
+        for (int depth = 0; next != null && depth < DEEPEST; depth++) {
+            world = transform(next.location, next.rotation, next.scale).times(world);
+            if (next.parent.isEmpty()) {
+                return world;
+            }
+            if (next.absolute) {
+                throw new Unusable(
+                        "an attached component with an absolute transform is not supported",
+                        "Make its transform relative.");
+            }
+            next = components.get(next.parent);
+        }
+        throw new Unusable(
+                "a parent of this component is not in its actor, or is its own parent", "Copy the whole actor.");
+    }
+
+    private static Affine transform(Vec3 location, Rotation rotation, Vec3 scale) {
+        return Affine.turning(rotation).placed(Axes.UNREAL.position(location.x(), location.y(), location.z()), scale);
+    }
+
+    private String key(String name) {
+        return actor + ":" + StringUtils.abbreviate(Struct.lastName(name), Limits.NAME_CHARS);
+    }
+
+    private static Vec3 triple(String text) {
+        String[] parts = text.split(",", -1);
+        if (parts.length != 3) {
+            throw new Unusable(quote(text) + " is not three numbers", "Write it like Location=1.5,2,0.");
+        }
+        return new Vec3(Struct.number(parts[0]), Struct.number(parts[1]), Struct.number(parts[2]));
+    }
+
+    private static String word(String text) {
+        return text.split("\\s+", 3)[1];
+    }
+
+    private static Map<String, String> attributes(String text) {
+        var attributes = new HashMap<String, String>();
+        ATTRIBUTE.matcher(text).results().forEach(found -> attributes.putIfAbsent(found.group(1), found.group(2)));
+        return attributes;
+    }
+}

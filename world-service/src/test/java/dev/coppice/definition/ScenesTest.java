@@ -1,0 +1,171 @@
+package dev.coppice.definition;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.coppice.world.resource.Placements;
+import dev.coppice.world.space.Rotation;
+import dev.coppice.world.space.Vec3;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Random;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The files in scene/ are one grove: tilted, unevenly scaled instances under a turned and scaled parent. */
+class ScenesTest extends InAFolder {
+    private static final String FILES = """
+unreal.csv,      unreal
+unity.csv,       unity
+godot.csv,       godot
+rows.json,
+data-table.csv,  unreal
+data-table.json, unreal
+actors.t3d,
+foliage.t3d,
+grove.tscn,
+grove.gltf,
+""";
+
+    @ParameterizedTest
+    @CsvSource(textBlock = FILES + "grove.glb,")
+    void everyFormatGivesTheSamePlacements(String file, String from) throws IOException {
+        write(file, fixture(file));
+
+        assertIsTheGrove(spawner(file, from));
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = FILES)
+    void soDoesEachAsWindowsSavesIt(String file, String from) throws IOException {
+        write(file, ("\ufeff" + text(file).replace("\n", "\r\n")).getBytes(StandardCharsets.UTF_16LE));
+
+        assertIsTheGrove(spawner(file, from));
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = FILES + "grove.glb,")
+    void aDamagedFileLoadsOrIsRefusedButNeverThrows(String file, String from) throws IOException {
+        var random = new Random(1);
+        int refused = 0;
+        write("world.yaml", "name: test\n" + spawner(file, from));
+        for (int round = 0; round < 150; round++) {
+            byte[] bytes = fixture(file);
+            bytes[random.nextInt(bytes.length)] = (byte) "\"()[]{},=-9e \n".charAt(random.nextInt(14));
+            write(file, round % 3 == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length)) : bytes);
+            try {
+                WorldFolder.load(folder);
+            } catch (InvalidWorldException e) {
+                refused++;
+            }
+        }
+
+        assertThat(refused).isGreaterThan(30);
+    }
+
+    @Test
+    void aGltfBufferCanBeAFileBesideIt() throws IOException {
+        String gltf = text("grove.gltf");
+        String uri = "data:" + StringUtils.substringBetween(gltf, "\"data:", "\"");
+        write("art/grove data.bin", Base64.getDecoder().decode(StringUtils.substringAfter(uri, ",")));
+        write("art/grove.gltf", gltf.replace(uri, "grove%20data.bin"));
+        assertIsTheGrove(spawner("art/grove.gltf", null));
+
+        write("art/grove.gltf", gltf.replace(uri, "../../secret.bin"));
+        assertThat(problems(spawner("art/grove.gltf", null)))
+                .anyMatch(problem -> problem.contains("not a path inside"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"data-table.csv", "data-table.json"})
+    void aDataTablesRowNamesAreKeysAndItsAxesMustBeNamed(String file) throws IOException {
+        write(file, fixture(file));
+
+        assertThat(placements(spawner(file, "unreal")).indexOf("Row2")).isEqualTo(2);
+        assertThat(problems(spawner(file, null)).get(0)).contains(file + ":2", "'from: unreal'");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+actors.t3d  | PerInstanceSMData(1) | PerInstanceSMData(2)  | :11: 'PerInstanceSMData(1)=' is missing
+actors.t3d  | End Map              | ' '                   | ends before 'End Map'
+actors.t3d  | AttachParent="Root"  | AttachParent="Stem"   | :10: a parent of this component is not in its actor
+foliage.t3d | Location=            | Location=1,           | :3: '1,
+grove.tscn  | use_colors = true    | ' '                   | 2 instances of 12 numbers, but a buffer of 32
+grove.tscn  | format=3             | format=2              | :1: this is not a Godot 4 scene
+grove.tscn  | parent="Grove"       | parent="Grove/Inner"  | :20: the node 'Oaks' is inside an instanced scene
+grove.gltf  | [1, 0]               | [1, 0, 2]             | node 2 'Grove': it has two parents
+grove.gltf  | "byteOffset": 56     | "byteOffset": 60      | accessor 2 does not fit
+rows.json   | "roll"               | "X"                   | :2: this object has 'X' twice
+""")
+    void aFaultIsNamedWithItsPlace(String file, String sound, String broken, String message) throws IOException {
+        write(file, text(file).replace(sound, broken));
+
+        assertThat(problems(spawner(file, null)).get(0)).startsWith(file).contains(message);
+    }
+
+    @Test
+    void aMultiMeshInAnotherFileIsWarnedOf() throws IOException {
+        write("grove.tscn", text("grove.tscn").replace("SubResource(\"MultiMesh_oaks\")", "ExtResource(\"1_oak\")"));
+
+        assertThat(loaded(spawner("grove.tscn", null)).warnings())
+                .singleElement()
+                .asString()
+                .contains("grove.tscn:20", "Make Unique");
+    }
+
+    @Test
+    void aMirroredNodeGetsANegativeXAndAnUnnamedMeshItsNumber() {
+        write("a.gltf", """
+{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "meshes": [{}],
+ "nodes": [{"mesh": 0, "scale": [-2, 3, 4]}]}""");
+
+        Placements placements = placements(spawner("a.gltf", null));
+
+        assertThat(placements.mesh(0)).isEqualTo("mesh0");
+        assertThat(placements.scale(0)).isEqualTo(new Vec3(-2, 4, 3));
+        assertThat(placements.rotation(0)).isEqualTo(Rotation.NONE);
+    }
+
+    private void assertIsTheGrove(String yaml) throws IOException {
+        write("coppice.csv", fixture("coppice.csv"));
+        Placements expected = placements(spawner("coppice.csv", null));
+        LoadedWorld world = loaded(yaml);
+        Placements actual = world.definition().spawners().get(0).placements();
+
+        assertThat(world.warnings()).isEmpty();
+        assertThat(actual.size()).isEqualTo(3);
+        for (int index = 0; index < 3; index++) {
+            assertThat(actual.mesh(index)).isEqualTo(expected.mesh(index));
+            assertThat(numbers(actual, index)).containsExactly(numbers(expected, index), within(1e-3));
+        }
+    }
+
+    private static double[] numbers(Placements placements, int index) {
+        Vec3 at = placements.at(index);
+        Rotation turn = placements.rotation(index);
+        Vec3 scale = placements.scale(index);
+        return new double[] {
+            at.x(), at.y(), at.z(), turn.yaw(), turn.pitch(), turn.roll(), scale.x(), scale.y(), scale.z()
+        };
+    }
+
+    private static String spawner(String file, String from) {
+        return "spawners: { s: { file: " + file + (from == null ? "" : ", from: " + from) + " } }";
+    }
+
+    private static String text(String file) throws IOException {
+        return new String(fixture(file), StandardCharsets.UTF_8);
+    }
+
+    private static byte[] fixture(String file) throws IOException {
+        try (InputStream in = ScenesTest.class.getResourceAsStream("scene/" + file)) {
+            return in.readAllBytes();
+        }
+    }
+}
