@@ -1,12 +1,15 @@
 package dev.coppice.cli;
 
 import dev.coppice.definition.InvalidWorldException;
+import dev.coppice.definition.LoadedWorld;
 import dev.coppice.definition.Problem;
 import dev.coppice.definition.WorldFolder;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -24,13 +27,21 @@ final class CheckCommand implements Callable<Integer> {
     @CommandLine.Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
+    @CommandLine.Option(names = "--map", paramLabel = "PNG", description = "Also draw the world from above.")
+    private @Nullable Path map;
+
     record Failure(boolean ok, List<Problem> errors) {}
 
     @Override
     public Integer call() {
         PrintWriter out = spec.commandLine().getOut();
         try {
-            WorldReport report = WorldReport.of(WorldFolder.load(folder, handlers.load(spec)));
+            LoadedWorld loaded = WorldFolder.load(
+                    folder, handlers.load(spec), spec.commandLine().getErr()::println);
+            if (map != null) {
+                draw(loaded, map);
+            }
+            WorldReport report = WorldReport.of(loaded);
             if (json) {
                 out.println(asJson(report));
             } else {
@@ -46,6 +57,19 @@ final class CheckCommand implements Callable<Integer> {
             return 1;
         } finally {
             out.flush();
+        }
+    }
+
+    private void draw(LoadedWorld loaded, Path file) {
+        try {
+            spec.commandLine()
+                    .getErr()
+                    .println("Drew " + file + ". " + WorldMap.write(loaded.definition(), file) + ".");
+        } catch (IOException e) {
+            throw new CommandLine.ParameterException(
+                    spec.commandLine(),
+                    "--map cannot write " + file + ". Name a file in a folder that can be written to.",
+                    e);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.coppice.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.coppice.definition.LoadedWorld;
 import dev.coppice.protocol.Hashes;
 import dev.coppice.replication.Layout;
@@ -14,7 +16,8 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code check} says of a world that loads. Its fields are the JSON form. */
@@ -50,7 +53,8 @@ record WorldReport(
             String name,
             int instances,
             String layoutHash,
-            @Nullable Bounds bounds) {}
+            @Nullable Bounds bounds,
+            List<MeshCount> meshes) {}
 
     record WallReport(String name, String material, List<Integer> grid, int subdivision, int worstCaseBytes) {}
 
@@ -58,34 +62,49 @@ record WorldReport(
         WorldDefinition world = loaded.definition();
         var layout = new Layout(world);
         var worstCase = new WorstCase();
-        var boxes = new ArrayList<Box>();
+        Map<String, String> types = MeshCount.typesByMesh(world);
+        var warnings = new ArrayList<>(loaded.allWarnings(worstCase));
         var spawners = new ArrayList<SpawnerReport>();
         for (Spawner spawner : world.spawners()) {
             Box box = spawner.placements().bounds();
-            Optional.ofNullable(box).ifPresent(boxes::add);
+            Slips.of(spawner).ifPresent(warnings::add);
             String hash = Hashes.hex(layout.spawnerHash(spawner.name()));
-            spawners.add(new SpawnerReport(spawner.name(), spawner.placements().size(), hash, Bounds.of(box)));
+            spawners.add(new SpawnerReport(
+                    spawner.name(),
+                    spawner.placements().size(),
+                    hash,
+                    Bounds.of(box),
+                    MeshCount.of(spawner.placements(), types)));
         }
         var walls = new ArrayList<WallReport>();
         for (WallPlan wall : world.walls()) {
-            boxes.add(wall.bounds());
+
             Material material = wall.material();
             List<Integer> grid = List.of(wall.columns(), wall.rows());
             walls.add(
                     new WallReport(wall.name(), material.name(), grid, material.subdivision(), worstCase.ofWall(wall)));
         }
-        Box all = boxes.stream()
-                .reduce((a, b) -> a.including(b.min()).including(b.max()))
-                .orElse(null);
+
         return new WorldReport(
                 true,
                 world.name(),
                 Hashes.hex(layout.hash()),
                 world.instances(),
-                Bounds.of(all),
+                Bounds.of(boundsOf(world)),
                 spawners,
                 walls,
-                loaded.allWarnings(worstCase));
+                warnings);
+    }
+
+    /** Null for an empty world. */
+    static @Nullable Box boundsOf(WorldDefinition world) {
+        return Stream.concat(
+                        world.spawners().stream()
+                                .flatMap(spawner ->
+                                        Stream.ofNullable(spawner.placements().bounds())),
+                        world.walls().stream().map(WallPlan::bounds))
+                .reduce((a, b) -> a.including(b.min()).including(b.max()))
+                .orElse(null);
     }
 
     void print(PrintWriter out) {
@@ -108,6 +127,14 @@ record WorldReport(
                     s.instances(),
                     s.layoutHash(),
                     Bounds.text(s.bounds()));
+            for (MeshCount mesh : s.meshes()) {
+                out.printf(
+                        Locale.ROOT,
+                        "  %-22s %,11d %s%n",
+                        mesh.mesh(),
+                        mesh.instances(),
+                        requireNonNullElse(mesh.type(), "(scenery)"));
+            }
         }
         if (!walls.isEmpty()) {
             out.printf("%n%-24s %-12s %9s  %11s  %s%n", "wall", "material", "cells", "subdivision", "worst late join");

@@ -16,6 +16,9 @@ import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +64,38 @@ class CommandLineTest {
                 .isEqualTo(Hashes.hex(new Layout(loaded).spawnerHash("wood")));
         assertThat(report.at("/walls/0/worstCaseBytes").asInt()).isPositive();
         assertThat(report.get("warnings").size()).isZero();
+    }
+
+    @Test
+    void checkCountsEachMeshAndDrawsTheWorldWithYUp() throws IOException {
+        String world = world("two", """
+resourceTypes: { tree: { meshes: [Oak] } }
+spawners:
+  s: { instances: [{ mesh: Oak, at: [0, 10] }, { mesh: Fern, at: [20, 0] }, { mesh: Oak, at: [5, 5] }] }
+""");
+        Path map = folder.resolve("map.png");
+
+        Run run = coppice("check", world, "--map", map.toString());
+
+        assertThat(run.out()).containsPattern("Oak +2 tree\\R +Fern +1 \\(scenery\\)");
+        assertThat(run.err()).contains("tree green");
+        var picture = ImageIO.read(map.toFile());
+        assertThat(picture.getRGB(20, 20)).isEqualTo(0xff1b8a3a);
+        assertThat(picture.getRGB(1_620, 820)).isEqualTo(0xffa0a0a0);
+        coppice("check", world, "--map", folder.resolve("no/map.png").toString())
+                .failed(2, "cannot write");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5000, 5000, 0, Centimetres may", "10, 0, 10, Y up", "0.001, 0.001, 0, Metres may"})
+    void checkWarnsOfAxesAndUnitsThatLookWrong(double x, double y, double z, String advice) throws IOException {
+        String instances = IntStream.range(0, 20)
+                .mapToObj(i -> "{ mesh: Oak, at: [" + i * x + ", " + i * y + ", " + i * z + "] }")
+                .collect(Collectors.joining(", "));
+
+        assertThat(coppice("check", world("odd", "spawners: { s: { instances: [" + instances + "] } }"))
+                        .out())
+                .containsPattern("warning: .*spawner 's'.*" + advice);
     }
 
     @Test
