@@ -1,6 +1,7 @@
 export { CoppiceClient } from "./client.js";
 export { hex } from "./codec/hashes.js";
 export { type Aim, type Blow, ClientCore, type CoreSurroundings } from "./core.js";
+export { Engine, type Quaternion } from "./engines.js";
 export {
   type Answer,
   type BlockingCheck,
