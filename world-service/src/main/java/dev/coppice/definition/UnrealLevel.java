@@ -64,6 +64,10 @@ final class UnrealLevel {
                 take(text.restOfLine().strip());
             }
         }
+        if (actor == 0 && components.isEmpty() && foliage.isEmpty() && blocks.isEmpty()) {
+            throw new Unusable(
+                    "this has no actors, components or foliage", "Copy actors in the editor, and paste them into it.");
+        }
         if (!blocks.isEmpty()) {
             throw new Unusable(
                     "the file ends before " + quote("End " + blocks.peek()),

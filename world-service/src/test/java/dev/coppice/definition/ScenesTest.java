@@ -109,6 +109,14 @@ rows.json   | "roll"               | "X"                   | :2: this object has
         assertThat(problems(spawner(file, null)).get(0)).startsWith(file).contains(message);
     }
 
+    @ParameterizedTest
+    @CsvSource({"a.t3d", "a.tscn", "a.json", "a.gltf", "a.glb"})
+    void anEmptyFileIsRefused(String file) {
+        write(file, "");
+
+        assertThat(problem(spawner(file, null))).startsWith(file);
+    }
+
     @Test
     void aMultiMeshInAnotherFileIsWarnedOf() throws IOException {
         write("grove.tscn", text("grove.tscn").replace("SubResource(\"MultiMesh_oaks\")", "ExtResource(\"1_oak\")"));
