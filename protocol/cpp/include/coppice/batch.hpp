@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "coppice/proto.hpp"
+
+namespace coppice {
+
+/// Hide an instance in every state but Standing. Hidden is a state that this library does not know.
+enum class InstanceState : std::uint8_t { Standing, Active, Depleted, Gone, Removed, Hidden };
+
+/// One cell of a wall. Erosion is in 255ths of the thickness. Sub-cell `row * subdivision + column` counts from the
+/// origin.
+class WallCell {
+public:
+    WallCell() = default;
+    explicit WallCell(std::string bytes) : bytes_(std::move(bytes)) {}
+
+    [[nodiscard]] bool intact() const { return bytes_.empty(); }
+    /// Whether it lost its support, rather than being shot away.
+    [[nodiscard]] bool fallen() const { return !intact() && bytes_[0] != 0; }
+    [[nodiscard]] int front(std::size_t subCell) const { return erosion(0, subCell); }
+    [[nodiscard]] int back(std::size_t subCell) const { return erosion(1, subCell); }
+    /// The 255ths of the thickness that a sub-cell still has.
+    [[nodiscard]] int left(std::size_t subCell) const { return (std::max)(0, 255 - front(subCell) - back(subCell)); }
+    [[nodiscard]] bool isHole(std::size_t subCell) const { return left(subCell) == 0; }
+    /// As they are hashed. Empty if it is intact.
+    [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+private:
+    [[nodiscard]] int erosion(std::size_t face, std::size_t subCell) const {
+        const std::size_t subCells = bytes_.size() / 2;
+        return subCell < subCells ? static_cast<std::uint8_t>(bytes_[1 + face * subCells + subCell]) : 0;
+    }
+
+    std::string bytes_;
+};
+
+/// What one message from the server changed. Apply `walls`, in order, before `cells`. Play effects only for a change
+/// that is `live`: otherwise the client is catching up.
+struct Batch {
+    struct InstanceChange {
+        std::string spawner;
+        std::uint32_t index = 0;
+        InstanceState before{};
+        InstanceState after{};
+        bool live = false;
+    };
+
+    /// A wall that has been built, or else removed with all its cells.
+    struct WallChange {
+        proto::Wall wall;
+        bool built = false;
+        bool live = false;
+    };
+
+    struct CellChange {
+        std::string wall;
+        std::uint32_t cell = 0;
+        WallCell before;
+        WallCell after;
+        bool live = false;
+    };
+
+    std::vector<InstanceChange> instances;
+    std::vector<WallChange> walls;
+    std::vector<CellChange> cells;
+};
+
+} // namespace coppice

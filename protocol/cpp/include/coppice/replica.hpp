@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "coppice/batch.hpp"
+#include "coppice/proto.hpp"
+
+namespace coppice {
+
+namespace detail {
+struct HeldWorld;
+}
+
+/// The client's copy of the world. Outside its view, everything reads as the layout has it, and so does a spawner or a
+/// wall that it does not know. Keep no pointer into it beyond the client's next call.
+class Replica {
+public:
+    explicit Replica(const detail::HeldWorld& held) : held_(held) {}
+
+    /// The world's types, spawners, walls and tools.
+    [[nodiscard]] const proto::Layout& layout() const;
+    /// For ClientOptions::cachedLayout.
+    [[nodiscard]] const std::string& layoutBytes() const;
+    /// The spawners that this game was built for another layout of. The server sends nothing about them.
+    [[nodiscard]] const std::vector<std::string>& staleSpawners() const;
+    /// It holds every change in its view up to this world version, which is 0 until the client has caught up.
+    [[nodiscard]] std::uint64_t version() const;
+
+    /// Null if there is none of this name.
+    [[nodiscard]] const proto::Spawner* spawner(std::string_view name) const;
+    [[nodiscard]] InstanceState state(std::string_view spawnerName, std::uint32_t index) const;
+    /// The indices of a spawner's instances that are not standing, sorted.
+    [[nodiscard]] std::vector<std::uint32_t> hidden(std::string_view spawnerName) const;
+
+    /// The walls that stand now, by name: the layout's, less those removed, and those built since.
+    [[nodiscard]] std::vector<const proto::Wall*> walls() const;
+    /// Null if none stands under this name.
+    [[nodiscard]] const proto::Wall* wall(std::string_view name) const;
+    /// Cell `row * columns + column`.
+    [[nodiscard]] WallCell cell(std::string_view wallName, std::uint32_t index) const;
+    /// The indices of a wall's cells that are not intact, sorted.
+    [[nodiscard]] std::vector<std::uint32_t> damagedCells(std::string_view wallName) const;
+
+    /// The world hash of what it holds. This reads every changed item.
+    [[nodiscard]] std::uint32_t hash() const;
+
+private:
+    const detail::HeldWorld& held_;
+};
+
+/// As the service's routes and logs write a hash.
+std::string hex(std::uint32_t hash);
+
+} // namespace coppice

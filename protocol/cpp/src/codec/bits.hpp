@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace coppice::detail {
+
+/// How many bits a number needs.
+constexpr unsigned widthOf(std::uint64_t value) {
+    unsigned width = 0;
+    for (; value != 0; value >>= 1) ++width;
+    return width;
+}
+
+/// Reads bits, highest first. After a failure every read gives zeros, so a caller need only look at the end.
+class BitReader {
+public:
+    explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
+
+    /// Null, or what first went wrong.
+    [[nodiscard]] const char* failure() const { return failure_; }
+    [[nodiscard]] std::size_t remaining() const { return bytes_.size() * 8 - position_; }
+
+    void fail(const char* why) {
+        if (failure_ == nullptr) failure_ = why;
+        position_ = bytes_.size() * 8;
+    }
+
+    bool flag() {
+        if (remaining() == 0) {
+            fail("the items of an update end too soon");
+            return false;
+        }
+        const unsigned byte = static_cast<std::uint8_t>(bytes_[position_ / 8]);
+        return (byte >> (7 - position_++ % 8) & 1) != 0;
+    }
+
+    /// At most 31.
+    std::uint32_t bits(unsigned count) {
+        std::uint32_t value = 0;
+        for (; count > 0; --count) value = value << 1 | (flag() ? 1 : 0);
+        return value;
+    }
+
+    std::uint32_t unary() {
+        std::uint32_t zeros = 0;
+        while (!flag() && failure_ == nullptr) ++zeros;
+        return zeros;
+    }
+
+    std::uint32_t gamma() {
+        const std::uint32_t lowerBits = unary();
+        if (lowerBits <= 30) return 1U << lowerBits | bits(lowerBits);
+        fail("an update holds a number of more than 31 bits");
+        return 1;
+    }
+
+private:
+    std::string_view bytes_;
+    std::size_t position_ = 0;
+    const char* failure_ = nullptr;
+};
+
+/// Packs bits, highest first. The last byte is padded with zeros.
+class BitWriter {
+public:
+    void flag(bool set) {
+        if (count_ % 8 == 0) bytes_.push_back(0);
+        if (set) bytes_.back() = static_cast<char>(bytes_.back() | 0x80 >> count_ % 8);
+        ++count_;
+    }
+
+    void bits(std::uint64_t value, unsigned count) {
+        while (count > 0) flag((value >> --count & 1) != 0);
+    }
+
+    void unary(std::uint64_t value) {
+        for (; value > 0; --value) flag(false);
+        flag(true);
+    }
+
+    /// From 1 up.
+    void gamma(std::uint64_t value) {
+        unary(widthOf(value >> 1));
+        bits(value, widthOf(value >> 1));
+    }
+
+    [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+private:
+    std::string bytes_;
+    std::size_t count_ = 0;
+};
+
+} // namespace coppice::detail

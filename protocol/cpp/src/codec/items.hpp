@@ -1,0 +1,57 @@
+#pragma once
+
+// The bit formats of docs/protocol.md.
+
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "codec/bits.hpp"
+
+namespace coppice::detail {
+
+/// An item's bytes as they are hashed. One that is as the layout has it has none.
+using Value = std::string;
+using Item = std::pair<std::uint32_t, Value>;
+using Indices = std::vector<std::uint32_t>;
+
+inline constexpr std::uint32_t kMostSubdivision = 8;
+/// The whole thickness, in the units of erosion. A hole has it on both faces.
+inline constexpr char kThrough = '\xff';
+
+/// What an update says of one item.
+struct ItemUpdate {
+    std::uint32_t index = 0;
+    std::string bytes;
+    /// The bytes that stay as they were.
+    std::bitset<1 + 2 * kMostSubdivision * kMostSubdivision> kept;
+
+    [[nodiscard]] Value appliedTo(std::string_view held) const {
+        Value value = bytes;
+        for (std::size_t at = 0; at < held.size(); ++at) {
+            if (kept[at]) value[at] = held[at];
+        }
+        return value.find_first_not_of('\0') == Value::npos ? Value() : value;
+    }
+};
+
+/// The set must be sorted and not empty.
+void writeIndexSet(BitWriter& out, const Indices& sorted);
+/// Empty after a failure, such as an index that is not below the bound.
+Indices readIndexSet(BitReader& bits, std::uint32_t bound);
+/// A sorted set of shards, as a resume or an audit has it.
+std::string encodeShardSet(const Indices& sorted);
+
+/// Look at the reader's failure before using what these return.
+std::vector<ItemUpdate> decodeInstances(BitReader& bits, std::uint32_t instances);
+std::vector<ItemUpdate> decodeCells(BitReader& bits, std::uint32_t cells, std::size_t subdivision);
+
+/// The items must be sorted by index. Each cell is written whole.
+std::string encodeInstances(const std::vector<Item>& items);
+std::string encodeCells(const std::vector<Item>& items, std::size_t subdivision);
+
+} // namespace coppice::detail

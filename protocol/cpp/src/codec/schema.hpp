@@ -1,0 +1,446 @@
+// Generated from coppice.proto. Do not edit.
+// clang-format off
+#pragma once
+
+#include "coppice/proto.hpp"
+
+namespace coppice::detail {
+
+template <bool IsFixed32> struct Field { std::uint32_t number; };
+
+template <class Message> struct Schema;
+
+template <> struct Schema<proto::SpawnerLayout> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.spawner);
+        visit(Field<true>{2}, message.hash);
+    }
+};
+
+template <> struct Schema<proto::Circle> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.x);
+        visit(Field<false>{2}, message.y);
+        visit(Field<false>{3}, message.radius);
+    }
+};
+
+template <> struct Schema<proto::View> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.radius);
+        visit(Field<false>{2}, message.circles);
+    }
+};
+
+template <> struct Schema<proto::Resume> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.incarnation);
+        visit(Field<false>{2}, message.version);
+        visit(Field<false>{3}, message.held);
+        visit(Field<false>{4}, message.broken);
+    }
+};
+
+template <> struct Schema<proto::Hello> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.protocolVersion);
+        visit(Field<false>{2}, message.world);
+        visit(Field<false>{3}, message.token);
+        visit(Field<false>{4}, message.role);
+        visit(Field<false>{5}, message.subject);
+        visit(Field<false>{6}, message.build);
+        visit(Field<false>{7}, message.platform);
+        visit(Field<false>{8}, message.library);
+        visit(Field<true>{9}, message.cachedLayout);
+        visit(Field<false>{10}, message.builtFor);
+        visit(Field<false>{11}, message.senderId);
+        visit(Field<false>{12}, message.tools);
+        visit(Field<false>{13}, message.view);
+        visit(Field<false>{14}, message.resume);
+    }
+};
+
+template <> struct Schema<proto::Vec3> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.x);
+        visit(Field<false>{2}, message.y);
+        visit(Field<false>{3}, message.z);
+    }
+};
+
+template <> struct Schema<proto::Move> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.to);
+        visit(Field<false>{2}, message.teleports);
+    }
+};
+
+template <> struct Schema<proto::Target> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.spawner);
+        visit(Field<false>{2}, message.index);
+        visit(Field<true>{3}, message.layout);
+        visit(Field<false>{4}, message.key);
+        visit(Field<false>{5}, message.at);
+        visit(Field<false>{6}, message.direction);
+        visit(Field<false>{7}, message.wall);
+    }
+};
+
+template <> struct Schema<proto::UseTool> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.tool);
+        visit(Field<false>{2}, message.target);
+    }
+};
+
+template <> struct Schema<proto::Damage> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.type);
+        visit(Field<false>{2}, message.amount);
+        visit(Field<false>{3}, message.depth);
+        visit(Field<false>{4}, message.radius);
+    }
+};
+
+template <> struct Schema<proto::Hit> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.player);
+        visit(Field<false>{2}, message.damage);
+        visit(Field<false>{3}, message.target);
+    }
+};
+
+template <> struct Schema<proto::PlayerAt> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.player);
+        visit(Field<false>{2}, message.at);
+    }
+};
+
+template <> struct Schema<proto::Raycast> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.from);
+        visit(Field<false>{2}, message.to);
+    }
+};
+
+template <> struct Schema<proto::Blocker> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.id);
+        visit(Field<false>{2}, message.type);
+        visit(Field<false>{3}, message.at);
+        visit(Field<false>{4}, message.radius);
+        visit(Field<false>{5}, message.ttlMillis);
+    }
+};
+
+template <> struct Schema<proto::Definition> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.name);
+        visit(Field<false>{2}, message.json);
+    }
+};
+
+template <> struct Schema<proto::Respawn> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.spawner);
+        visit(Field<false>{2}, message.indices);
+        visit(Field<false>{3}, message.force);
+    }
+};
+
+template <> struct Schema<proto::Request> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.sequence);
+        visit(Field<false>{2}, message.move);
+        visit(Field<false>{3}, message.useTool);
+        visit(Field<false>{4}, message.hit);
+        visit(Field<false>{5}, message.reportPlayer);
+        visit(Field<false>{6}, message.teleport);
+        visit(Field<false>{7}, message.raycast);
+        visit(Field<false>{8}, message.putBlocker);
+        visit(Field<false>{9}, message.removeBlocker);
+        visit(Field<false>{10}, message.putWall);
+        visit(Field<false>{11}, message.repairWall);
+        visit(Field<false>{12}, message.removeWall);
+        visit(Field<false>{13}, message.putTerritory);
+        visit(Field<false>{14}, message.removeTerritory);
+        visit(Field<false>{15}, message.setSeason);
+        visit(Field<false>{16}, message.respawn);
+        visit(Field<false>{17}, message.explain);
+        visit(Field<false>{18}, message.watchBlockingChecks);
+    }
+};
+
+template <> struct Schema<proto::Mismatch> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.shard);
+        visit(Field<true>{2}, message.clientHash);
+        visit(Field<true>{3}, message.serverHash);
+        visit(Field<false>{4}, message.epoch);
+    }
+};
+
+template <> struct Schema<proto::Snapshot> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.items);
+        visit(Field<false>{2}, message.nextIndex);
+    }
+};
+
+template <> struct Schema<proto::Audit> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.held);
+    }
+};
+
+template <> struct Schema<proto::Report> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.mismatches);
+        visit(Field<false>{2}, message.evidence);
+        visit(Field<false>{3}, message.resend);
+        visit(Field<false>{4}, message.audit);
+        visit(Field<false>{5}, message.healed);
+    }
+};
+
+template <> struct Schema<proto::ProbeReply> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.id);
+        visit(Field<true>{2}, message.viewHash);
+        visit(Field<false>{3}, message.suspects);
+        visit(Field<false>{4}, message.shards);
+        visit(Field<true>{5}, message.hashes);
+        visit(Field<false>{6}, message.snapshot);
+    }
+};
+
+template <> struct Schema<proto::ClientMessage> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.hello);
+        visit(Field<false>{2}, message.requests);
+        visit(Field<false>{3}, message.view);
+        visit(Field<false>{4}, message.report);
+        visit(Field<false>{5}, message.probeReply);
+        visit(Field<false>{6}, message.token);
+    }
+};
+
+template <> struct Schema<proto::Welcome> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.protocolVersion);
+        visit(Field<false>{2}, message.clientId);
+        visit(Field<false>{3}, message.role);
+        visit(Field<false>{4}, message.subject);
+        visit(Field<false>{5}, message.incarnation);
+        visit(Field<true>{6}, message.layout);
+        visit(Field<false>{7}, message.resumed);
+    }
+};
+
+template <> struct Schema<proto::LayoutPage> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.totalBytes);
+        visit(Field<false>{2}, message.data);
+    }
+};
+
+template <> struct Schema<proto::Reward> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.id);
+        visit(Field<false>{2}, message.item);
+        visit(Field<false>{3}, message.count);
+        visit(Field<false>{4}, message.quality);
+    }
+};
+
+template <> struct Schema<proto::TargetResult> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.outcome);
+        visit(Field<false>{2}, message.spawner);
+        visit(Field<false>{3}, message.index);
+        visit(Field<false>{4}, message.remaining);
+        visit(Field<false>{5}, message.wall);
+        visit(Field<false>{6}, message.cellsBroken);
+        visit(Field<false>{7}, message.cellsFallen);
+    }
+};
+
+template <> struct Schema<proto::Wait> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.reason);
+        visit(Field<false>{2}, message.name);
+        visit(Field<false>{3}, message.millisLeft);
+        visit(Field<false>{4}, message.detail);
+    }
+};
+
+template <> struct Schema<proto::Answer> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.sequence);
+        visit(Field<false>{2}, message.outcome);
+        visit(Field<false>{3}, message.message);
+        visit(Field<false>{4}, message.remaining);
+        visit(Field<false>{5}, message.rewards);
+        visit(Field<false>{6}, message.targets);
+        visit(Field<false>{7}, message.depthLeft);
+        visit(Field<false>{8}, message.version);
+        visit(Field<false>{9}, message.omittedRewards);
+        visit(Field<false>{10}, message.omittedTargets);
+        visit(Field<false>{11}, message.position);
+        visit(Field<false>{12}, message.wall);
+        visit(Field<false>{13}, message.teleports);
+        visit(Field<false>{14}, message.respawned);
+        visit(Field<false>{15}, message.waitingFor);
+    }
+};
+
+template <> struct Schema<proto::Wall> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.name);
+        visit(Field<false>{2}, message.shard);
+        visit(Field<false>{3}, message.origin);
+        visit(Field<false>{4}, message.yaw);
+        visit(Field<false>{5}, message.pitch);
+        visit(Field<false>{6}, message.roll);
+        visit(Field<false>{7}, message.columns);
+        visit(Field<false>{8}, message.rows);
+        visit(Field<false>{9}, message.cellSize);
+        visit(Field<false>{10}, message.thickness);
+        visit(Field<false>{11}, message.subdivision);
+        visit(Field<false>{12}, message.material);
+        visit(Field<false>{13}, message.openings);
+    }
+};
+
+template <> struct Schema<proto::ShardUpdate> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.shard);
+        visit(Field<false>{2}, message.kind);
+        visit(Field<false>{3}, message.items);
+        visit(Field<true>{4}, message.hash);
+        visit(Field<false>{5}, message.epoch);
+        visit(Field<false>{6}, message.wall);
+        visit(Field<false>{7}, message.removed);
+        visit(Field<false>{8}, message.left);
+    }
+};
+
+template <> struct Schema<proto::Settings> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.desyncCheckDelayMillis);
+        visit(Field<false>{2}, message.resyncRequestCooldownMillis);
+        visit(Field<false>{3}, message.maxBytesPerSecond);
+    }
+};
+
+template <> struct Schema<proto::Item> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.shard);
+        visit(Field<false>{2}, message.index);
+    }
+};
+
+template <> struct Schema<proto::Probe> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.id);
+        visit(Field<false>{2}, message.from);
+    }
+};
+
+template <> struct Schema<proto::Batch> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.number);
+        visit(Field<false>{2}, message.version);
+        visit(Field<false>{3}, message.updates);
+        visit(Field<true>{4}, message.viewHash);
+        visit(Field<false>{5}, message.catchingUp);
+        visit(Field<false>{6}, message.settings);
+        visit(Field<false>{7}, message.pingMillis);
+        visit(Field<false>{8}, message.probe);
+        visit(Field<false>{9}, message.corrupt);
+    }
+};
+
+template <> struct Schema<proto::BlockingCheck> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.spawner);
+        visit(Field<false>{2}, message.index);
+        visit(Field<false>{3}, message.at);
+        visit(Field<false>{4}, message.radius);
+        visit(Field<false>{5}, message.blocked);
+        visit(Field<false>{6}, message.forActor);
+    }
+};
+
+template <> struct Schema<proto::ServerMessage> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.welcome);
+        visit(Field<false>{2}, message.layoutPage);
+        visit(Field<false>{3}, message.answers);
+        visit(Field<false>{4}, message.batch);
+        visit(Field<false>{5}, message.blockingChecks);
+        visit(Field<false>{6}, message.tokenMillisLeft);
+    }
+};
+
+template <> struct Schema<proto::ResourceType> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.name);
+        visit(Field<false>{2}, message.tag);
+        visit(Field<false>{3}, message.meshes);
+        visit(Field<false>{4}, message.hasActor);
+        visit(Field<false>{5}, message.simulatePhysics);
+        visit(Field<false>{6}, message.damageTypes);
+    }
+};
+
+template <> struct Schema<proto::Spawner> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.name);
+        visit(Field<true>{2}, message.layoutHash);
+        visit(Field<false>{3}, message.instances);
+        visit(Field<false>{4}, message.firstShard);
+        visit(Field<false>{5}, message.chunks);
+    }
+};
+
+template <> struct Schema<proto::Tool> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<false>{1}, message.name);
+        visit(Field<false>{2}, message.damage);
+        visit(Field<false>{3}, message.range);
+        visit(Field<false>{4}, message.cooldownMillis);
+    }
+};
+
+template <> struct Schema<proto::Layout> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<true>{1}, message.hash);
+        visit(Field<false>{2}, message.resourceTypes);
+        visit(Field<false>{3}, message.spawners);
+        visit(Field<false>{4}, message.walls);
+        visit(Field<false>{5}, message.tools);
+        visit(Field<false>{6}, message.maxSpeed);
+    }
+};
+
+template <> struct Schema<proto::Placements> {
+    template <class Message, class Visit> static void each(Message& message, Visit visit) {
+        visit(Field<true>{1}, message.layoutHash);
+        visit(Field<false>{2}, message.meshNames);
+        visit(Field<false>{3}, message.meshes);
+        visit(Field<false>{4}, message.x);
+        visit(Field<false>{5}, message.y);
+        visit(Field<false>{6}, message.z);
+        visit(Field<false>{7}, message.yaw);
+        visit(Field<false>{8}, message.pitch);
+        visit(Field<false>{9}, message.roll);
+        visit(Field<false>{10}, message.scaleX);
+        visit(Field<false>{11}, message.scaleY);
+        visit(Field<false>{12}, message.scaleZ);
+    }
+};
+
+}

@@ -1,0 +1,217 @@
+#include "core.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "codec/wire.hpp"
+
+namespace coppice::detail {
+
+constexpr std::size_t kMostLayoutBytes = 256 << 20;
+/// Three heartbeats.
+constexpr Millis kSilenceMillis = 15'000;
+/// Half of a player's request rate, so that retrying through an outage never gets it closed.
+constexpr std::size_t kPlayerRetriesPerTick = 10;
+constexpr std::size_t kMostCircles = 1024;
+
+Core::Core(ClientOptions options, ClientListener& listener, std::uint64_t senderId)
+    : options_(std::move(options)), listener_(&listener), senderId_(senderId) {
+    token_.replace(options_.token);
+    if (options_.startAt) requests_.move(*options_.startAt);
+    // One that is damaged is sent again.
+    if (!options_.cachedLayout.empty()) readLayout(std::exchange(options_.cachedLayout, {}), cached_);
+}
+
+bool Core::isSilent() const { return helloSent_ && options_.clock() - heardAt_ >= kSilenceMillis; }
+
+NetStats Core::stats() const {
+    NetStats stats = follower_ ? follower_->stats() : NetStats();
+    stats.link.connected = following_;
+    stats.link.role = welcome_ ? welcome_->role : options_.role;
+    stats.link.bytesInPerSecond = bytesIn_.perSecond(options_.clock());
+    stats.link.bytesOutPerSecond = bytesOut_.perSecond(options_.clock());
+    stats.link.reconnects = reconnects_;
+    return stats;
+}
+
+std::string Core::statLine() const {
+    const NetStats now = stats();
+    return "STAT world=" + options_.world + " version=" + std::to_string(now.totals.version) +
+           " hash=" + hex(follower_ ? world()->hash() : 0) + " items=" + std::to_string(now.totals.items) +
+           " bytesPerSecond=" + std::to_string(now.link.bytesInPerSecond) +
+           " desyncs=" + std::to_string(now.totals.desyncs) + " from=client-" + std::to_string(clientId());
+}
+
+proto::Target Core::withLayout(proto::Target target) const {
+    if (!target.index || target.layout) return target;
+    if (const auto built = options_.builtFor.find(target.spawner); built != options_.builtFor.end()) {
+        target.layout = built->second;
+    } else if (const proto::Spawner* laidOut = follower_ ? world()->spawner(target.spawner) : nullptr) {
+        target.layout = laidOut->layoutHash;
+    }
+    return target;
+}
+
+Result Core::setView(proto::View view) {
+    if (view.radius > 0 && options_.role != proto::Role::Player) return {"only a player's view can have a radius"};
+    if (view.circles.size() > kMostCircles) return {"a view can have at most 1024 circles"};
+    const bool sound = std::all_of(view.circles.begin(), view.circles.end(), [](const proto::Circle& circle) {
+        return std::isfinite(circle.x) && std::isfinite(circle.y) && std::isfinite(circle.radius) && circle.radius > 0;
+    });
+    if (!sound || !std::isfinite(view.radius) || view.radius < 0)
+        return {"a view needs finite numbers, and radii above 0"};
+    options_.view = std::move(view);
+    viewSent_ = false;
+    return {};
+}
+
+std::string Core::nextMessage() {
+    const auto healing = following_ ? follower_->nextMessage() : std::nullopt;
+    std::string bytes = healing ? wire::encode(*healing) : nextOwnMessage();
+    bytesOut_.add(bytes.size(), options_.clock());
+    return bytes;
+}
+
+std::string Core::nextOwnMessage() {
+    proto::ClientMessage message;
+    if (!helloSent_) {
+        message.hello = nextHello();
+    } else if (!viewSent_) {
+        message.view = options_.view;
+    }
+    if (token_.isUnsent()) message.token = token_.send();
+    helloSent_ = viewSent_ = true;
+    std::string bytes = wire::encode(message);
+    requests_.appendTo(bytes);
+    return bytes;
+}
+
+proto::Hello Core::nextHello() {
+    heardAt_ = options_.clock();
+    requests_.reconnecting();
+    proto::Hello hello;
+    hello.protocolVersion = kProtocolVersion;
+    hello.world = options_.world;
+    hello.token = token_.send();
+    hello.role = options_.role;
+    hello.subject = options_.subject;
+    hello.build = options_.build;
+    hello.platform = options_.platform;
+    hello.library = kLibrary;
+    hello.senderId = senderId_;
+    hello.tools = options_.tools;
+    hello.view = options_.view;
+    for (const auto& [spawner, hash] : options_.builtFor) hello.builtFor.push_back({spawner, hash});
+    if (cached_) hello.cachedLayout = cached_->layout.hash;
+    if (follower_) hello.cachedLayout = world()->layout().hash;
+    if (follower_ && welcome_ && hello.cachedLayout == welcome_->layout) {
+        hello.resume = follower_->resume(welcome_->incarnation);
+        if (wire::encode(hello).size() >= kClientMessageBytes - 16) hello.resume.reset();
+    }
+    return hello;
+}
+
+Result Core::receive(std::string_view bytes) {
+    heardAt_ = options_.clock();
+    bytesIn_.add(bytes.size(), heardAt_);
+    proto::ServerMessage message;
+    if (!wire::decode(bytes, message)) return {"the server's message is not valid protobuf"};
+    if (message.welcome) welcomed(*message.welcome);
+    if (message.layoutPage) {
+        if (Result taken = takePage(*message.layoutPage); !taken.ok()) return taken;
+    }
+    for (const proto::Answer& answer : message.answers) answered(answer);
+    if (message.batch) {
+        if (!following_) return {"a batch came before the layout"};
+        if (Result applied = follower_->receive(*message.batch); !applied.ok()) return applied;
+    }
+    for (const proto::BlockingCheck& blockingCheck : message.blockingChecks) listener_->onBlockingCheck(blockingCheck);
+    if (message.tokenMillisLeft) token_.lasts(*message.tokenMillisLeft, options_.clock());
+    return {};
+}
+
+void Core::tick() {
+    if (!following_) return;
+    follower_->tick();
+    const bool isServer = welcome_->role == proto::Role::Server;
+    requests_.sendWhatWasPutOff(isServer ? (std::numeric_limits<std::size_t>::max)() : kPlayerRetriesPerTick);
+}
+
+void Core::disconnected() {
+    helloSent_ = following_ = false;
+    layoutPages_.clear();
+    requests_.disconnected();
+    token_.disconnected();
+}
+
+void Core::closed(int code, const std::string& reason) {
+    ClientListener* listener = std::exchange(listener_, &deaf_);
+    following_ = false;
+    requests_.end("closed with " + std::to_string(code) + ": " + reason);
+    listener->onClose(code, reason);
+}
+
+void Core::welcomed(const proto::Welcome& welcome) {
+    const std::optional<proto::Welcome> earlier = std::exchange(welcome_, welcome);
+    if (earlier) ++reconnects_;
+    // The new world does not know whether they counted in the old one.
+    if (earlier && earlier->incarnation != welcome.incarnation) {
+        requests_.expireAll("the world has been made anew since this was asked");
+    }
+    requests_.welcomed();
+    if (follower_ && world()->layout().hash == welcome.layout) {
+        following_ = true;
+        follower_->reconnected(welcome.resumed);
+    } else if (cached_ && cached_->layout.hash == welcome.layout) {
+        join(std::move(cached_));
+    }
+}
+
+Result Core::takePage(const proto::LayoutPage& page) {
+    if (!welcome_ ||
+        layoutPages_.size() + page.data.size() > (std::min)(std::size_t{page.totalBytes}, kMostLayoutBytes)) {
+        return {"the layout came before the welcome, or is larger than it said or than 256 MiB"};
+    }
+    layoutPages_ += page.data;
+    if (layoutPages_.size() < page.totalBytes) return {};
+    std::unique_ptr<HeldWorld> held;
+    Result read = readLayout(std::exchange(layoutPages_, {}), held);
+    if (read.ok()) join(std::move(held));
+    return read;
+}
+
+Result Core::readLayout(std::string bytes, std::unique_ptr<HeldWorld>& read) const {
+    auto held = std::make_unique<HeldWorld>();
+    if (!wire::decode(bytes, held->layout)) return {"the layout is not valid protobuf"};
+    if (Result laid = held->shards.lay(held->layout); !laid.ok()) return laid;
+    held->layoutBytes = std::move(bytes);
+    for (const auto& [name, hash] : options_.builtFor) {
+        const SpawnerHolding* holding = held->shards.spawner(name);
+        if (holding == nullptr || holding->spawner.layoutHash != hash) held->staleSpawners.push_back(name);
+    }
+    read = std::move(held);
+    return {};
+}
+
+void Core::join(std::unique_ptr<HeldWorld> held) {
+    follower_ = std::make_unique<Follower>(std::move(held), options_.fastResync, listener_, options_.clock);
+    cached_.reset();
+    following_ = true;
+    listener_->onJoin(follower_->replica());
+}
+
+void Core::answered(const proto::Answer& answer) {
+    if (answer.outcome == proto::Outcome::Teleported) {
+        const proto::Vec3 to = answer.position.value_or(proto::Vec3());
+        requests_.teleported(to, answer.teleports);
+        listener_->onTeleport(to);
+    } else if (answer.sequence == 0) {
+        listener_->onMoveRefused(answer);
+    } else {
+        requests_.answer(answer);
+    }
+}
+
+} // namespace coppice::detail

@@ -1,0 +1,105 @@
+#include "healing/desync_watch.hpp"
+
+#include <algorithm>
+
+namespace coppice::detail {
+
+/// Every quiet shard is looked at within this time, a few at each tick.
+constexpr Millis kRotationMillis = 4000;
+constexpr std::size_t kMostListedShards = 4096;
+
+ShardStatus DesyncWatch::status(const HeldShard& shard) const {
+    if (reporter_.isMismatching(shard.id) && !shard.isBeingReplaced()) return ShardStatus::Mismatch;
+    return shard.comparable && suspects_.count(shard.id) == 0 ? ShardStatus::Match : ShardStatus::Settling;
+}
+
+bool DesyncWatch::doubts(const HeldShard& shard) const {
+    return shard.isBeingReplaced() || reporter_.isMismatching(shard.id);
+}
+
+void DesyncWatch::updated(HeldShard& shard, const proto::ShardUpdate& update) {
+    // With about what the other fields take, which is cheaper than encoding it again.
+    shard.bytes.add(update.items.size() + 16, clock_());
+    if (update.kind == proto::UpdateKind::Replace) {
+        reporter_.resent(shard.id);
+        suspects_.erase(shard.id);
+    }
+    look(shard.id, true);
+}
+
+void DesyncWatch::dropped(std::uint32_t shard) {
+    suspects_.erase(shard);
+    reporter_.matches(shard);
+}
+
+void DesyncWatch::unknown(const proto::ShardUpdate& update) {
+    if (!reporter_.isMismatching(update.shard)) {
+        confirm({update.shard, "", 0, update.hash.value_or(0), update.epoch}, nullptr);
+    }
+}
+
+bool DesyncWatch::compareView(std::uint32_t publishedHash) {
+    const bool matches = shards_.seenHash() == publishedHash;
+    if (matches || (suspects_.empty() && !reporter_.anyMismatching())) reporter_.doubtView(!matches);
+    return matches;
+}
+
+void DesyncWatch::tick(Millis checkDelay) {
+    const Millis now = clock_();
+    for (const auto& [id, failedAt] : std::map(suspects_)) {
+        if (now - failedAt >= checkDelay) look(id, true);
+    }
+    if (rotation_.empty() && now >= rotationEndsAt_) {
+        rotation_ = shards_.ids();
+        std::reverse(rotation_.begin(), rotation_.end());
+        rotationEndsAt_ = now + kRotationMillis;
+    }
+    const Millis left = (std::max)(Millis{1}, rotationEndsAt_ - tickedAt_);
+    const Millis passed = (std::min)(left, now - tickedAt_);
+    for (Millis due = (static_cast<Millis>(rotation_.size()) * passed + left - 1) / left; due > 0; --due) {
+        look(rotation_.back(), false);
+        rotation_.pop_back();
+    }
+    tickedAt_ = now;
+}
+
+proto::ProbeReply DesyncWatch::answer(const proto::Probe& probe, std::optional<std::uint32_t> publishedViewHash) {
+    proto::ProbeReply reply;
+    reply.id = probe.id;
+    if (probe.from) {
+        const HeldShard* shard = shards_.find(probe.from->shard);
+        reply.snapshot = shard == nullptr ? proto::Snapshot() : shard->snapshot(probe.from->index);
+        return reply;
+    }
+    reply.suspects =
+        shards_.ids([](HeldShard& shard) { return shard.look() != shard.publishedHash && shard.comparable; });
+    reply.suspects.resize((std::min)(reply.suspects.size(), kMostListedShards));
+    reply.viewHash = shards_.seenHash();
+    if (publishedViewHash.value_or(reply.viewHash) == reply.viewHash) return reply;
+    for (const auto& [id, shard] : shards_.byId()) {
+        if (shard.isEmpty() || reply.shards.size() == kMostListedShards) continue;
+        reply.shards.push_back(id);
+        reply.hashes.push_back(shard.seenHash);
+    }
+    return reply;
+}
+
+void DesyncWatch::look(std::uint32_t id, bool canConfirm) {
+    HeldShard* shard = shards_.find(id);
+    if (shard == nullptr || !shard->comparable) return;
+    if (shard->look() == shard->publishedHash) {
+        dropped(id);
+        shards_.tidy(*shard);
+    } else if (!reporter_.isMismatching(id) && suspects_.count(id) == 0) {
+        suspects_[id] = clock_();
+    } else if (canConfirm && suspects_.erase(id) > 0) {
+        confirm({id, shard->holding.name(), shard->seenHash, shard->publishedHash, shard->epoch}, shard);
+    }
+}
+
+void DesyncWatch::confirm(const Desync& desync, const HeldShard* shard) {
+    reporter_.mismatch(desync, shard);
+    confirmed_.push_back(desync);
+}
+
+} // namespace coppice::detail

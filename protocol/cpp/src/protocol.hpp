@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+
+namespace coppice::detail {
+
+inline constexpr std::uint32_t kProtocolVersion = 1;
+inline constexpr const char* kLibrary = "coppice-cpp 0.1.0";
+inline constexpr std::size_t kClientMessageBytes = 64 << 10;
+inline constexpr std::size_t kServerMessageBytes = 16 << 10;
+inline constexpr std::size_t kRequestsPerMessage = 1024;
+/// For the sets of shards in a resume or an audit, which leaves room for the rest of a message.
+inline constexpr std::size_t kMostShardSetBytes = 48 << 10;
+
+inline constexpr int kNormalClosure = 1000;
+/// WebSocket's code for a link that ended without a close.
+inline constexpr int kBrokenLink = 1006;
+
+using Millis = std::int64_t;
+using Clock = std::function<Millis()>;
+inline constexpr Millis kLongAgo = (std::numeric_limits<Millis>::min)();
+inline constexpr Millis kNever = (std::numeric_limits<Millis>::max)();
+
+} // namespace coppice::detail

@@ -1,0 +1,317 @@
+#include <doctest/doctest.h>
+
+#include <utility>
+
+#include "coppice/client.hpp"
+#include "script.hpp"
+
+namespace coppice {
+namespace {
+
+using proto::Outcome;
+using Lines = std::vector<std::string>;
+
+/// A client, with the test at both of its ends.
+struct Game final : Socket, ClientListener {
+    Game() {
+        options.world = "dell";
+        options.role = proto::Role::Player;
+        options.clock = [this] { return now; };
+    }
+
+    void open(const std::string& url) override {
+        CHECK(!std::exchange(isOpen, true));
+        dialled.push_back(url);
+    }
+
+    void send(std::string_view message) override {
+        CHECK(isOpen);
+        CHECK(message.size() <= 65536);
+        CHECK(detail::wire::decode(message, sent.emplace_back()));
+    }
+
+    [[nodiscard]] bool canSend() const override { return writable; }
+    void close() override { CHECK(std::exchange(isOpen, false)); }
+    void onBatch(const Replica& /*world*/, const Batch& /*batch*/) override { heard.emplace_back("batch"); }
+    void onDisconnect(int code, const std::string& /*reason*/) override {
+        heard.push_back("lost " + std::to_string(code));
+    }
+    void onClose(int code, const std::string& reason) override { heard.push_back(std::to_string(code) + " " + reason); }
+    void onLog(const std::string& line) override { heard.push_back(line); }
+
+    Client& start() {
+        client.emplace("ws://first/ws", options, *this, *this).tick();
+        return *client;
+    }
+
+    Client& join() {
+        start().opened();
+        client->received(script::welcome());
+        return *client;
+    }
+
+    void advance(std::int64_t millis) {
+        for (const std::int64_t end = now + millis; now < end; client->tick()) now += 5;
+    }
+
+    /// Returns how long the client waited.
+    std::int64_t awaitDial() {
+        const std::int64_t from = now;
+        while (!isOpen && now - from < 60'000) advance(5);
+        return now - from;
+    }
+
+    void rejoin(std::uint64_t incarnation = 1) {
+        awaitDial();
+        client->opened();
+        client->received(script::welcome(incarnation, false));
+    }
+
+    Result chop(std::uint32_t tree) {
+        const auto onAnswer = [this](const proto::Answer& answer) { outcomes.push_back(answer.outcome); };
+        return client->use("axe", targets::instance("grove", tree), onAnswer);
+    }
+
+    ClientOptions options;
+    std::int64_t now = 0;
+    bool isOpen = false;
+    bool writable = true;
+    Lines dialled;
+    Lines heard;
+    std::vector<proto::ClientMessage> sent;
+    std::vector<Outcome> outcomes;
+    std::optional<Client> client;
+};
+
+TEST_CASE("a message that comes a byte at a time is applied once, at its end") {
+    Game game;
+    Client& client = game.join();
+
+    for (const char byte : script::change({2, 7}, InstanceState::Gone)) client.received({&byte, 1}, false);
+    CHECK(game.heard.empty());
+    client.received({}, true);
+
+    CHECK(game.heard == Lines{"batch"});
+    CHECK(client.world()->hidden("grove") == detail::Indices{2, 7});
+}
+
+TEST_CASE("half a message from a broken link is not joined to the next connection's first") {
+    Game game;
+    Client& client = game.join();
+    client.received("\x22\x7f", false);
+    client.lost(1006, "");
+
+    game.rejoin();
+
+    CHECK(client.isConnected());
+    CHECK(client.stats().link.reconnects == 1);
+}
+
+TEST_CASE("fragments past 16 KiB end the client") {
+    Game game;
+    game.join().received(std::string(16384, 'x'), false);
+    CHECK(game.heard.empty());
+
+    game.client->received("x", false);
+
+    CHECK(game.heard == Lines{"4000 the server sent a message over 16 KiB"});
+    CHECK(!game.isOpen);
+}
+
+TEST_CASE("what is asked in one frame goes in one message, with the layout that its indices are from") {
+    Game game;
+    game.join().moveTo({1, 2, 3});
+    game.chop(4);
+    game.client->tick();
+
+    REQUIRE(game.sent.size() == 2);
+    REQUIRE(game.sent[1].requests.size() == 2);
+    CHECK(game.sent[1].requests[0].move->to->y == 2);
+    CHECK(game.sent[1].requests[1].useTool->target->layout == 0xabc);
+}
+
+TEST_CASE("a game built for another layout is told, and aims by its own") {
+    Game game;
+    game.options.builtFor = {{"grove", 0xdef}};
+    CHECK(game.join().world()->staleSpawners() == Lines{"grove"});
+    game.chop(4);
+    game.client->tick();
+
+    CHECK(game.sent[0].hello->builtFor[0].hash == 0xdef);
+    CHECK(game.sent[1].requests[0].useTool->target->layout == 0xdef);
+}
+
+TEST_CASE("a cached layout is used if it is the world's, and ignored if it is damaged") {
+    Game game;
+    const std::string bytes = game.join().world()->layoutBytes();
+    Game later;
+    later.options.cachedLayout = bytes;
+    later.start().opened();
+    later.client->received(script::welcome(1, false));
+    CHECK(later.client->isConnected());
+
+    Game damaged;
+    damaged.options.cachedLayout = bytes.substr(0, bytes.size() - 1);
+    damaged.start().opened();
+    CHECK(!damaged.sent[0].hello->cachedLayout);
+}
+
+TEST_CASE("a request with no answer is sent again under its sequence, until it is not refused") {
+    Game game;
+    Client& client = game.join();
+    client.moveTo({1, 2, 3});
+    game.chop(4);
+    client.tick();
+    client.lost(1001, "stopping");
+    game.rejoin();
+
+    REQUIRE(game.sent.size() == 4);
+    CHECK(game.sent[2].hello->senderId == game.sent[0].hello->senderId);
+    CHECK(game.sent[2].requests[0].move->to->z == 3);
+    CHECK(game.sent[3].requests[0].sequence == 1);
+
+    client.received(script::answer(1, Outcome::Unavailable));
+    game.advance(200);
+    client.received(script::answer(1, Outcome::Destroyed));
+    CHECK(game.sent.size() == 5);
+    CHECK(game.outcomes == std::vector{Outcome::Destroyed});
+}
+
+TEST_CASE("a request expires in a world that was made anew, and when the client ends") {
+    Game game;
+    Client& client = game.join();
+    game.chop(4);
+    client.lost(4012, "wiped");
+    game.rejoin(2);
+    CHECK(game.outcomes == std::vector{Outcome::Expired});
+    CHECK(game.sent.back().requests.empty());
+
+    game.chop(5);
+    client.close();
+    CHECK(game.outcomes == std::vector{Outcome::Expired, Outcome::Expired});
+    CHECK(game.chop(6).error == "closed with 1000: closed by the game");
+}
+
+TEST_CASE("requests wait while the socket is full, up to a bound") {
+    Game game;
+    game.join();
+    game.writable = false;
+    for (int count = 0; count < 4096; ++count) CHECK(game.chop(1).ok());
+    CHECK(game.chop(1).error == "4096 requests are waiting for their answers");
+    game.advance(100);
+    CHECK(game.sent.size() == 1);
+
+    game.writable = true;
+    game.client->tick();
+    CHECK(game.sent.size() == 5);
+    CHECK(game.sent.back().requests.size() == 1024);
+}
+
+TEST_CASE("a request that fits in no message is refused") {
+    Game game;
+    CHECK(game.join().use(std::string(65536, 'a'), {}).error == "a request must fit in 65536 bytes");
+}
+
+TEST_CASE("a callback can close the client, which then tells it nothing more") {
+    Game game;
+    Client& client = game.join();
+    client.use("axe", {}, [&](const proto::Answer& /*answer*/) { client.close(); });
+
+    client.received(script::answer(1, Outcome::Damaged) + script::change({2}, InstanceState::Gone));
+
+    CHECK(game.heard == Lines{"1000 closed by the game"});
+}
+
+TEST_CASE("the wait doubles up to ten seconds, and a steady connection resets it") {
+    Game game;
+    Client& client = game.join();
+    for (const std::int64_t longest : {250, 500, 1000, 2000, 4000, 8000, 10'000, 10'000}) {
+        client.lost(1006, "");
+        const std::int64_t waited = game.awaitDial();
+        CHECK(waited >= longest / 2);
+        CHECK(waited <= longest);
+    }
+    game.rejoin();
+    game.advance(5000);
+    client.lost(1006, "");
+    CHECK(game.awaitDial() <= 250);
+}
+
+TEST_CASE("a failed first attempt, and a refusal that would come again, are not repeated") {
+    Game first;
+    first.start().lost(1006, "nothing answers there");
+    CHECK(first.heard == Lines{"1006 nothing answers there"});
+
+    Game kicked;
+    kicked.join().lost(4010, "by an admin");
+    kicked.advance(20'000);
+    CHECK(kicked.dialled.size() == 1);
+    CHECK(kicked.heard == Lines{"4010 by an admin"});
+}
+
+TEST_CASE("a silent server, and a socket that never opens, count as broken links") {
+    Game game;
+    game.join();
+    game.advance(14'900);
+    CHECK(game.heard.empty());
+    game.advance(200);
+    CHECK(game.heard == Lines{"lost 1006"});
+
+    game.advance(20'300);
+    CHECK(game.heard.size() == 2);
+}
+
+TEST_CASE("a token is asked for before each connection, and halfway through its life") {
+    Game game;
+    int asked = 0;
+    game.options.askForToken = [&](Client& /*client*/) { ++asked; };
+    Client& client = game.start();
+    CHECK(game.dialled.empty());
+    client.setToken("first");
+    game.rejoin();
+    CHECK(game.sent[0].hello->token == "first");
+
+    proto::ServerMessage life;
+    life.tokenMillisLeft = 10'000;
+    client.received(script::welcome() + detail::wire::encode(life));
+    game.advance(4900);
+    CHECK(asked == 1);
+    game.advance(200);
+    CHECK(asked == 2);
+    client.setToken("second");
+    client.tick();
+    CHECK(game.sent.back().token == "second");
+
+    client.lost(4002, "expired");
+    game.advance(300);
+    CHECK(asked == 3);
+    CHECK(!game.isOpen);
+}
+
+TEST_CASE("a bad view is refused, in the options too") {
+    Game game;
+    CHECK(game.join().setView({0, {{0, 0, -1}}}).error == "a view needs finite numbers, and radii above 0");
+    CHECK(game.client->setView({50, {}}).ok());
+    game.client->tick();
+    CHECK(game.sent.back().view->radius == 50);
+
+    Game observer;
+    observer.options.role = proto::Role::Observer;
+    observer.options.view.radius = 50;
+    observer.start();
+    CHECK(observer.heard == Lines{"4000 only a player's view can have a radius"});
+}
+
+TEST_CASE("a STAT line comes every five seconds") {
+    Game game;
+    game.options.statLines = true;
+    game.join().received(script::change({7}, InstanceState::Gone));
+    game.advance(5100);
+
+    const std::string rate = std::to_string(game.client->bytesReceived() / 5);
+    CHECK(game.heard.back() == "STAT world=dell version=1 hash=" + hex(game.client->world()->hash()) +
+                                   " items=1 bytesPerSecond=" + rate + " desyncs=0 from=client-42");
+}
+
+} // namespace
+} // namespace coppice

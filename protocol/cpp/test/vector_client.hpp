@@ -1,0 +1,148 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <sstream>
+#include <tuple>
+#include <utility>
+
+#include "codec/wire.hpp"
+#include "core.hpp"
+#include "vectors.hpp"
+
+namespace coppice {
+
+/// The client, driven and described in the words of protocol/conformance/README.md.
+class VectorClient final : ClientListener {
+public:
+    explicit VectorClient(bool fastResync) : core_(optionsWith(fastResync), *this, 1) {}
+
+    /// Returns what the game was told, and then what was sent.
+    std::vector<std::string> perform(const std::string& action) {
+        const std::string verb = action.substr(0, action.find(' '));
+        const std::string argument = action.substr(std::min(action.size(), verb.size() + 1));
+        if (verb == "connect") {
+            connected_ = true;
+        } else if (verb == "disconnect") {
+            connected_ = false;
+            core_.disconnected();
+        } else if (verb == "receive") {
+            if (!core_.receive(fromHex(argument)).ok()) say("malformed");
+        } else if (verb == "wait") {
+            for (const std::int64_t end = now_ + std::stoi(argument); now_ < end; core_.tick()) now_ += 100;
+        } else if (verb == "state") {
+            describeState(*core_.world());
+        } else {
+            say("unknown action", action);
+        }
+        while (connected_ && describeSent(core_.nextMessage())) continue;
+        return std::exchange(lines_, {});
+    }
+
+private:
+    ClientOptions optionsWith(bool fastResync) {
+        ClientOptions options;
+        options.fastResync = fastResync;
+        options.clock = [this] { return now_; };
+        return options;
+    }
+
+    void onJoin(const Replica& world) override { say("join", hex(world.layout().hash)); }
+    void onCaughtUp(const Replica& /*world*/) override { say("caught-up"); }
+    void onHashChecked(const Replica& /*world*/, bool matches) override {
+        say(matches ? "hash-matches" : "hash-differs");
+    }
+    void onMoveRefused(const proto::Answer& answer) override { say("move-refused", static_cast<int>(answer.outcome)); }
+
+    void onTeleport(const proto::Vec3& to) override {
+        say("teleport", std::lround(to.x), std::lround(to.y), std::lround(to.z));
+    }
+
+    void onDesync(const Replica& /*world*/, const Desync& desync) override {
+        say("desync", desync.shard, hex(desync.clientHash), hex(desync.serverHash), desync.epoch);
+    }
+
+    void onBatch(const Replica& /*world*/, const Batch& batch) override {
+        say("batch");
+        for (const auto& c : sorted(batch.walls, [](const auto& each) { return each.wall.name; })) {
+            say(c.built ? "built" : "removed", shape(c.wall), when(c.live));
+        }
+        for (const auto& c :
+             sorted(batch.instances, [](const auto& each) { return std::tie(each.spawner, each.index); })) {
+            say("instance", c.spawner, c.index, nameOf(c.before), nameOf(c.after), when(c.live));
+        }
+        for (const auto& c : sorted(batch.cells, [](const auto& each) { return std::tie(each.wall, each.cell); })) {
+            say("cell", c.wall, c.cell, nameOf(c.before), nameOf(c.after), when(c.live));
+        }
+    }
+
+    void describeState(const Replica& world) {
+        say("version", world.version());
+        say("hash", hex(world.hash()));
+        for (const auto& spawner : sorted(world.layout().spawners, [](const auto& each) { return each.name; })) {
+            for (const auto index : world.hidden(spawner.name)) {
+                say("instance", spawner.name, index, nameOf(world.state(spawner.name, index)));
+            }
+        }
+        for (const proto::Wall* wall : world.walls()) {
+            say("wall", shape(*wall));
+            for (const auto cell : world.damagedCells(wall->name)) {
+                say("cell", wall->name, cell, nameOf(world.cell(wall->name, cell)));
+            }
+        }
+        for (const auto& shard : sorted(core_.stats().shards, [](const auto& each) { return each.id; })) {
+            if (shard.status == ShardStatus::Mismatch) say("mismatch", shard.id);
+        }
+    }
+
+    bool describeSent(const std::string& bytes) {
+        using detail::wire::encode;
+        proto::ClientMessage sent;
+        if (!detail::wire::decode(bytes, sent)) say("send nonsense");
+        if (const auto& hello = sent.hello) {
+            say("send hello", hello->cachedLayout ? hex(*hello->cachedLayout) : "-",
+                hello->resume ? toHex(encode(*hello->resume)) : "-");
+        }
+        if (sent.report) say("send report", toHex(encode(*sent.report)));
+        if (sent.probeReply) say("send probe-reply", toHex(encode(*sent.probeReply)));
+        return !bytes.empty();
+    }
+
+    template <class Change, class Key>
+    static std::vector<Change> sorted(std::vector<Change> changes, Key key) {
+        std::stable_sort(changes.begin(), changes.end(), [&](const auto& a, const auto& b) { return key(a) < key(b); });
+        return changes;
+    }
+
+    template <class... Words>
+    static std::string joined(const Words&... words) {
+        std::ostringstream line;
+        ((line << ' ' << words), ...);
+        return line.str().substr(1);
+    }
+
+    static std::string shape(const proto::Wall& wall) {
+        return joined(wall.name, wall.shard, wall.columns, wall.rows, wall.subdivision);
+    }
+
+    static const char* when(bool live) { return live ? "live" : "past"; }
+    static std::string nameOf(const WallCell& cell) { return cell.intact() ? "intact" : toHex(cell.bytes()); }
+
+    static const char* nameOf(InstanceState state) {
+        return std::array{
+            "standing", "active", "depleted", "gone", "removed", "unknown"}[static_cast<std::size_t>(state)];
+    }
+
+    template <class... Words>
+    void say(const Words&... words) {
+        lines_.push_back(joined(words...));
+    }
+
+    std::int64_t now_ = 0;
+    bool connected_ = false;
+    std::vector<std::string> lines_;
+    detail::Core core_;
+};
+
+} // namespace coppice
