@@ -5,6 +5,7 @@ import dev.coppice.world.space.Box;
 import dev.coppice.world.space.Vec3;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Signs that a spawner's placements are not what their maker meant, although they load. */
 final class Slips {
@@ -18,8 +19,7 @@ final class Slips {
 
     private Slips() {}
 
-    static Optional<String> of(Spawner spawner) {
-        Box box = spawner.placements().bounds();
+    static Optional<String> of(Spawner spawner, @Nullable Box box) {
         int instances = spawner.placements().size();
         if (box == null || instances < FEWEST_INSTANCES) {
             return Optional.empty();

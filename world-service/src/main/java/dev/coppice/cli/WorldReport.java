@@ -7,6 +7,7 @@ import dev.coppice.protocol.Hashes;
 import dev.coppice.replication.Layout;
 import dev.coppice.replication.WorstCase;
 import dev.coppice.world.WorldDefinition;
+import dev.coppice.world.resource.ResourceType;
 import dev.coppice.world.resource.Spawner;
 import dev.coppice.world.space.Box;
 import dev.coppice.world.space.Vec3;
@@ -62,12 +63,12 @@ record WorldReport(
         WorldDefinition world = loaded.definition();
         var layout = new Layout(world);
         var worstCase = new WorstCase();
-        Map<String, String> types = MeshCount.typesByMesh(world);
+        Map<String, ResourceType> types = ResourceType.byMesh(world.resourceTypes());
         var warnings = new ArrayList<>(loaded.allWarnings(worstCase));
         var spawners = new ArrayList<SpawnerReport>();
         for (Spawner spawner : world.spawners()) {
             Box box = spawner.placements().bounds();
-            Slips.of(spawner).ifPresent(warnings::add);
+            Slips.of(spawner, box).ifPresent(warnings::add);
             String hash = Hashes.hex(layout.spawnerHash(spawner.name()));
             spawners.add(new SpawnerReport(
                     spawner.name(),

@@ -51,7 +51,7 @@ final class Intake {
     /** Notes a row's fault and goes on. Throws {@link Unusable} once there have been too many. */
     void attempt(int line, Row row) throws IOException {
         if (problems.count() - problemsBefore >= BAD_ROWS_REPORTED) {
-            throw new Unusable("the table is not checked from here on", "Mend the rows above first.");
+            throw new Unusable("the file is not checked from here on", "Mend the faults above first.");
         }
         try {
             row.read();
@@ -73,7 +73,8 @@ final class Intake {
     String keep(String named) {
         String mesh = requireNonNullElse(name("mesh", named), options.mesh());
         if (mesh.isEmpty()) {
-            throw new Unusable("this row has no mesh", "Fill it in, or give such rows one with 'mesh'.");
+            throw new Unusable(
+                    "this instance has no mesh", "Fill it in, or give the spawner a 'mesh' for those that have none.");
         }
         boolean kept = options.only().isEmpty() || options.only().contains(mesh);
         if (kept || meshesSeen.size() < Limits.MESHES_PER_SPAWNER) {
@@ -91,7 +92,7 @@ final class Intake {
         if (text.indexOf(UNDECODABLE) >= 0) {
             throw new Unusable(
                     "the " + what + " " + quote(text) + " has bytes that are not text",
-                    "Save the table as UTF-8, or name its code page with 'encoding'.");
+                    "Save the file as UTF-8, or name its code page with 'encoding'.");
         }
         return text.isEmpty() ? null : Normalizer.normalize(text, Normalizer.Form.NFC);
     }

@@ -123,7 +123,7 @@ final class PlacementFiles {
         for (String mesh : options.only()) {
             if (!seen.contains(mesh)) {
                 only.reject(
-                        "the table has no row with the mesh " + quote(mesh),
+                        "the file has no instance with the mesh " + quote(mesh),
                         seen.isEmpty() ? "Export it again." : Wording.suggest(mesh, seen));
             }
         }

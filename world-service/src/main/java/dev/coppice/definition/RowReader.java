@@ -3,10 +3,18 @@ package dev.coppice.definition;
 import static dev.coppice.definition.Wording.quote;
 
 import dev.coppice.world.space.Vec3;
+import java.util.List;
 import java.util.function.Function;
 
 /** Turns a row of a table or of a JSON array into an instance. A cell is a number, a name, or one of Unreal's structs. */
 final class RowReader {
+    private static final List<Column> LOCATION_STRUCTS = List.of(Column.LOCATION);
+    private static final List<Column> ROTATION_STRUCTS = List.of(Column.ROTATION);
+    private static final List<Column> SCALE_STRUCTS = List.of(Column.SCALE, Column.SCALE_3D);
+    private static final List<Column> POSITION = List.of(Column.X, Column.Y, Column.Z);
+    private static final List<Column> ANGLES = List.of(Column.YAW, Column.PITCH, Column.ROLL);
+    private static final List<Column> SCALES = List.of(Column.SCALE, Column.SCALE_X, Column.SCALE_Y, Column.SCALE_Z);
+
     private final Intake intake;
     private final TableOptions options;
     private final Function<Column, String> cells;
@@ -29,13 +37,14 @@ final class RowReader {
             return;
         }
         Axes from = options.from();
-        Struct transform = Struct.parse(struct(Column.TRANSFORM, ""));
+        Struct transform = Struct.parse(struct(Column.TRANSFORM));
         transform.allowOnly("translation", "rotation", "scale3d");
-        String rotation = struct(Column.ROTATION, transform.text("rotation"));
-        String scale = struct(Column.SCALE, struct(Column.SCALE_3D, transform.text("scale3d")));
+        String location = part("position", transform.text("translation"), LOCATION_STRUCTS, POSITION);
+        String rotation = part("rotation", transform.text("rotation"), ROTATION_STRUCTS, ANGLES);
+        String scale = part("scale", transform.text("scale3d"), SCALE_STRUCTS, SCALES);
         intake.add(
                 mesh,
-                position(struct(Column.LOCATION, transform.text("translation"))),
+                position(location),
                 rotation.isEmpty()
                         ? from.rotation(angle(Column.YAW), angle(Column.PITCH), angle(Column.ROLL))
                         : Struct.parse(rotation).rotation(from),
@@ -48,22 +57,46 @@ final class RowReader {
         numbers.check(intake.file, separator, intake.problems);
     }
 
+    /** The one struct that gives a part of the row's pose, or "" if that is left to the plain columns. */
+    private String part(String what, String inTransform, List<Column> structs, List<Column> plain) {
+        String found = inTransform;
+        for (Column column : structs) {
+            String struct = struct(column);
+            if (!struct.isEmpty() && !found.isEmpty()) {
+                throw givenTwice(what, column);
+            }
+            found = struct.isEmpty() ? found : struct;
+        }
+        for (Column column : found.isEmpty() ? List.<Column>of() : plain) {
+            if (!cells.apply(column).isEmpty() && struct(column).isEmpty()) {
+                throw givenTwice(what, column);
+            }
+        }
+        return found;
+    }
+
+    private Unusable givenTwice(String what, Column column) {
+        return new Unusable(
+                "this row has a " + what + " both in a struct and in " + quote(headings.apply(column)), "Keep one.");
+    }
+
     /** Other text under such a heading is a note, and is ignored like any other column. */
-    private String struct(Column column, String fallback) {
+    private String struct(Column column) {
         String cell = cells.apply(column);
-        if (Struct.is(cell) && cell.contains("=") && !options.namesAxes()) {
+        if (!Struct.is(cell) || !cell.contains("=")) {
+            return "";
+        }
+        if (!options.namesAxes()) {
             throw new Unusable(
                     quote(headings.apply(column)) + " holds a struct, and nothing says whose axes it is in",
                     "Give the spawner 'from: unreal', or another source.");
         }
-        return Struct.is(cell) && cell.contains("=") ? cell : fallback;
+        return cell;
     }
 
     private Vec3 position(String struct) {
         if (!struct.isEmpty()) {
-            if (!cells.apply(Column.X).isEmpty()) {
-                throw new Unusable("this row has a position both in a struct and in columns", "Keep one.");
-            }
+
             Vec3 at = Struct.parse(struct).vector(Vec3.ZERO);
             return options.from().position(at.x(), at.y(), at.z());
         }

@@ -67,7 +67,7 @@ final class HostileWorlds {
     }
 
     static List<Case> all() {
-        return Stream.of(texts(), tables(), pictures(), hugeWorlds(), zips())
+        return Stream.of(texts(), tables(), scenes(), pictures(), hugeWorlds(), zips())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -117,6 +117,48 @@ final class HostileWorlds {
                         "spawners:\n" + aliased(900, "{ file: t.csv }"),
                         "t.csv",
                         lines("mesh,x,y\n", 10_000, i -> i + ",1,1\n")));
+    }
+
+    private static List<Case> scenes() {
+        String godot = "[gd_scene format=3]\n";
+        String gltf = "{\"asset\": {\"version\": \"2.0\"}, ";
+        return List.of(
+                scene("nested JSON", "nesting depth", "json", lines("[{\"location\":", 100_000, i -> "{\"a\":")),
+                scene("a long JSON string", "length", "json", lines("[{\"mesh\":\"", 100, i -> "a".repeat(1 << 20))),
+                scene(
+                        "many components",
+                        NO_MEMORY,
+                        "t3d",
+                        lines("", 400_000, i -> "Begin Object Name=c" + i + "\nEnd Object\n")),
+                scene("nested blocks", "nested more than", "t3d", lines("", 100_000, i -> "Begin Object\n")),
+                scene(
+                        "an endless MultiMesh",
+                        NO_MEMORY,
+                        "tscn",
+                        lines(
+                                godot + "[sub_resource type=\"MultiMesh\" id=\"m\"]\nbuffer = PackedFloat32Array(",
+                                200,
+                                i -> "0,".repeat(100_000))),
+                scene(
+                        "deep node paths",
+                        NO_MEMORY,
+                        "tscn",
+                        lines(
+                                godot + "[node name=\"r\" type=\"Node3D\"]\n",
+                                5_000,
+                                i -> "[node name=\"" + "n".repeat(30_000) + i + "\" type=\"Node3D\" parent=\".\"]\n")),
+                scene(
+                        "many glTF nodes",
+                        NO_MEMORY,
+                        "gltf",
+                        lines(gltf + "\"nodes\": [", 100, i -> "{},".repeat(50_000))),
+                scene("glTF instances with no data", NO_MEMORY, "gltf", lines(gltf + """
+       "scenes": [{"nodes": [0]}], "meshes": [{}], "accessors": [{"count": 2000000000}],
+       "nodes": [{"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"_ID": 0}}}}]}""", 0, i -> "")));
+    }
+
+    private static Case scene(String name, String outcome, String extension, Body body) {
+        return file(name, outcome, "spawners: { s: { file: s." + extension + " } }", "s." + extension, body);
     }
 
     private static List<Case> pictures() {

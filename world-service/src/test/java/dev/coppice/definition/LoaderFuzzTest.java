@@ -36,6 +36,19 @@ class LoaderFuzzTest {
     void table(byte[] table) {
         host("spawners: { s: { file: t.csv } }", "t.csv", table);
         host("spawners: { s: { file: t.csv, from: unity, mesh: Oak, only: [Oak] } }", "t.csv", table);
+        host("spawners: { s: { file: t.csv, from: unreal } }", "t.csv", table);
+    }
+
+    /** A file's first bytes decide which reader gets far, so each is given it. */
+    @FuzzTest
+    void scene(byte[] scene) {
+        for (String name : List.of("s.json", "s.t3d", "s.tscn", "s.gltf")) {
+            host(
+                    "spawners: { s: { file: %s, mesh: Oak%s } }"
+                            .formatted(name, name.endsWith("json") ? ", from: unreal" : ""),
+                    name,
+                    scene);
+        }
     }
 
     @FuzzTest

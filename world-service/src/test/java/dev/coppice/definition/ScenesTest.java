@@ -117,6 +117,19 @@ rows.json   | "roll"               | "X"                   | :2: this object has
         assertThat(problem(spawner(file, null))).startsWith(file);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            location,y                   | "(X=1)",2                           | position both in a struct and in 'y'
+            location,rotation,yaw        | "(X=1)","(Yaw=5)",9                 | rotation both in a struct and in 'yaw'
+            location,scale3d,scale       | "(X=1)","(X=2)",3                   | scale both in a struct and in 'scale'
+            transform,location           | "(Translation=(X=1))","(X=2)"       | position both in a struct and in 'location'
+            """)
+    void aPartOfAPoseThatIsGivenTwiceIsRefused(String headings, String cells, String message) {
+        write("t.csv", "mesh," + headings + "\nOak," + cells);
+
+        assertThat(problem(spawner("t.csv", "unreal"))).contains("t.csv:2", message);
+    }
+
     @Test
     void aMultiMeshInAnotherFileIsWarnedOf() throws IOException {
         write("grove.tscn", text("grove.tscn").replace("SubResource(\"MultiMesh_oaks\")", "ExtResource(\"1_oak\")"));

@@ -63,7 +63,7 @@ class TablesTest extends InAFolder {
             value = {
                 "mesh,x,y~Oak,1,2~~Oak,NaN,2          | 4: 'x' must be a number, not 'NaN'",
                 "mesh,x,y~Oak,1,                      | 2: this row has no 'y'",
-                "mesh,x,y~,1,2                        | 2: this row has no mesh",
+                "mesh,x,y~,1,2                        | 2: this instance has no mesh",
                 "mesh,x,y~Oak,1e7,2                   | 2: 'x' must be from -1000000 to 1000000",
                 "mesh,x,y~Oak,1,5,2,5                 | 2: this row has 5 cells and the header has 3",
                 "mesh x y z~Oak 1 2                   | 2: this row has only 3 of the header's 4 cells",
@@ -121,7 +121,7 @@ class TablesTest extends InAFolder {
     @Test
     void onlyKeepsSomeMeshesAndMustNameRealOnes() {
         assertThat(points(table("mesh,x,y\nFern,1,1\nOak,2,2", "only: [Oak]"))).containsExactly(new Vec3(2, 2, 0));
-        assertThat(problem(with("only: [Oka, Fern]"))).contains("no row with the mesh 'Oka'");
+        assertThat(problem(with("only: [Oka, Fern]"))).contains("no instance with the mesh 'Oka'");
     }
 
     @ParameterizedTest

@@ -1,7 +1,9 @@
 package dev.coppice.world.resource;
 
 import dev.coppice.handler.ResourceHandler;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,5 +106,11 @@ public record ResourceType(
     public record Actor(
             long maxLifetimeMillis, long depletedLifetimeMillis, boolean simulatePhysics, double blockRadius) {
         public static final Actor DEFAULT = new Actor(120_000, 30_000, false, 10);
+    }
+
+    public static Map<String, ResourceType> byMesh(List<ResourceType> types) {
+        var byMesh = new HashMap<String, ResourceType>();
+        types.forEach(type -> type.meshes().forEach(mesh -> byMesh.put(mesh, type)));
+        return byMesh;
     }
 }

@@ -13,7 +13,6 @@ import dev.coppice.world.space.Area;
 import dev.coppice.world.space.Vec3;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +50,7 @@ public final class Resources {
             Deadlines clock,
             RandomGenerator random,
             ResourceLog log) {
-        var typesByMesh = new HashMap<String, ResourceType>();
-        types.forEach(type -> type.meshes().forEach(mesh -> typesByMesh.put(mesh, type)));
+        Map<String, ResourceType> typesByMesh = ResourceType.byMesh(types);
         spawners.forEach(spawner -> stands.put(spawner.name(), new Stand(stands.size(), spawner, typesByMesh)));
         this.grid = new InstanceGrid(stands());
         this.clock = clock;
