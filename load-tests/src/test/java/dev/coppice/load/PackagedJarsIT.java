@@ -1,25 +1,16 @@
 package dev.coppice.load;
 
-import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,13 +20,12 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Runs the two jars as a user does, on the sample world. */
 class PackagedJarsIT {
-    private static final Pattern READY = Pattern.compile("Ready.* ws://(127\\.0\\.0\\.1:\\d+)/ws");
     private static final String LOAD = "target/coppice-load.jar";
 
     @TempDir
     static Path folder;
 
-    private static Jar service;
+    private static Highwood highwood;
     private static String address;
 
     record Jar(Process process, Path out, Path err) {
@@ -73,32 +63,18 @@ class PackagedJarsIT {
 
     @BeforeAll
     static void serveHighwood() throws IOException {
-        service = Jar.start(
-                "../world-service/target/coppice.jar",
-                "serve --dev --port 0 " + highwoodAtRest() + " --data-dir " + folder.resolve("data"));
-        await().atMost(ofMinutes(2))
-                .until(() -> !service.process().isAlive()
-                        || READY.matcher(Files.readString(service.out())).find());
-        Matcher ready = READY.matcher(Files.readString(service.out()));
-        assertThat(ready.find()).as(Files.readString(service.err())).isTrue();
-        address = ready.group(1);
+        highwood = Highwood.serve(folder);
+        address = highwood.address();
     }
 
     @AfterAll
-    static void theServiceStopsWhenAskedWithACleanLog() throws Exception {
-        try {
-            service.process().destroy();
-            assertThat(service.process().waitFor(1, TimeUnit.MINUTES)).isTrue();
-            assertThat(Files.readString(service.out()) + Files.readString(service.err()))
-                    .doesNotContain("ERROR", "\tat ");
-        } finally {
-            service.process().destroyForcibly();
-        }
+    static void stop() throws Exception {
+        highwood.stopsWhenAskedWithACleanLog();
     }
 
     @Test
     void botsPlayAndEndWithTheServersHash() throws Exception {
-        String untouched = worldHash();
+        String untouched = highwood.hash();
 
         Jar run = Jar.start(
                 LOAD,
@@ -116,7 +92,9 @@ class PackagedJarsIT {
         assertThat(result.get("outcomes").propertyNames()).doesNotContain("INVALID");
         assertThat(run.err()).content().contains("of 8 s: 20 bots connected");
         assertThat(folder.resolve("run.html")).content().contains("20 bots in highwood", " cores</td>", "<svg");
-        assertThat(result.get("worldHash").asString()).isEqualTo(worldHash()).isNotEqualTo(untouched);
+        assertThat(result.get("worldHash").asString())
+                .isEqualTo(highwood.hash())
+                .isNotEqualTo(untouched);
     }
 
     @Test
@@ -150,24 +128,5 @@ class PackagedJarsIT {
 
         run.exitsWith(2);
         assertThat(run.err()).content().contains("--url must look like");
-    }
-
-    /** With its timers put off, so that it does not change between the bots' last look and the test's. */
-    private static Path highwoodAtRest() throws IOException {
-        Path copy = Files.createDirectory(folder.resolve("highwood"));
-        try (Stream<Path> files = Files.list(Path.of("../worlds/highwood"))) {
-            for (Path file : files.toList()) {
-                Files.copy(file, copy.resolve(file.getFileName()));
-            }
-        }
-        Path yaml = copy.resolve("world.yaml");
-        Files.writeString(yaml, Files.readString(yaml).replaceAll("(Lifetime|delay): \\w+", "$1: 6h"));
-        return copy;
-    }
-
-    private static String worldHash() throws IOException, InterruptedException {
-        var request = HttpRequest.newBuilder(URI.create("http://" + address + "/api/v1/worlds/highwood/hashes"));
-        var response = HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofString());
-        return JsonMapper.shared().readTree(response.body()).get("world").asString();
     }
 }

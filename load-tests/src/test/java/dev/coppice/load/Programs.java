@@ -26,7 +26,10 @@ final class Programs implements AutoCloseable {
                 return command;
             }
         }
-        String missing = String.join(" or ", commands) + " is not installed";
+        return lacks(String.join(" or ", commands) + " is not installed");
+    }
+
+    static String lacks(String missing) {
         return System.getenv("COPPICE_CHECKS") == null ? abort(missing) : fail(missing);
     }
 
@@ -44,7 +47,7 @@ final class Programs implements AutoCloseable {
 
     /** The words are split at spaces; paths are not. */
     Jar start(String words, Object... paths) throws IOException {
-        var command = new ArrayList<>(List.of(words.split(" ", -1)));
+        var command = new ArrayList<>(words.isEmpty() ? List.<String>of() : List.of(words.split(" ", -1)));
         for (Object path : paths) {
             command.add(path.toString());
         }
