@@ -10,6 +10,7 @@ import java.nio.FloatBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads a Godot 4 text scene: its MultiMeshes and its instanced scenes, in the order of their nodes. */
@@ -29,6 +30,11 @@ final class GodotScene {
             "resource_name");
     private static final Set<String> PARTS_OF_A_TRANSFORM =
             Set.of("position", "rotation", "rotation_degrees", "scale", "quaternion", "basis");
+
+    /** The built-in types that are no Node3D. Such a node passes no transform on to its children. */
+    private static final Pattern NOT_SPATIAL = Pattern.compile(
+            "Node|WorldEnvironment|NavigationAgent3D|Timer|HTTPRequest|ResourcePreloader|AudioStreamPlayer"
+                    + "|Animation(Player|Tree)|Multiplayer\\w+|\\w*(2D|Container|Viewport|Layer)|Control|Window|Panel|Label");
 
     /** A heading, with those of its properties that matter here. */
     private static final class Section {
@@ -145,12 +151,10 @@ final class GodotScene {
 
     private void place(Section node) {
         String parent = node.attribute("parent");
-        Affine above = parent.isEmpty()
-                        || node.is("top_level")
-                        || node.attribute("type").equals("Node")
-                ? Affine.IDENTITY
-                : nodes.get(parent);
-        boolean isInstance = !node.attribute("instance").isEmpty();
+        boolean isSpatial = !NOT_SPATIAL.matcher(node.attribute("type")).matches();
+        Affine above = parent.isEmpty() || node.is("top_level") || !isSpatial ? Affine.IDENTITY : nodes.get(parent);
+        String placeholder = node.attribute("instance_placeholder");
+        boolean isInstance = !node.attribute("instance").isEmpty() || !placeholder.isEmpty();
         String multiMesh = node.property("multimesh");
         boolean isMultiMesh = multiMesh.contains("Resource");
         // A node with no type only changes part of an instanced scene, whose own transforms are not in this file.
@@ -158,13 +162,13 @@ final class GodotScene {
             if (isInstance || isMultiMesh) {
                 throw new Unusable(
                         "the node " + quote(node.attribute("name"))
-                                + " is inside an instanced scene, so its place is unknown",
+                                + " is inside an instanced scene, or its parent is missing, so its place is unknown",
                         "Make that scene local, or move the node out of it.");
             }
             return;
         }
         Affine world = node.floats.position() == TRANSFORM_FLOATS ? above.times(ofNode(node.floats)) : above;
-        if (node.floats.position() % (TRANSFORM_FLOATS / 2) != 0 || node.floats.position() > TRANSFORM_FLOATS) {
+        if (isSpatial && node.floats.position() != 0 && node.floats.position() != TRANSFORM_FLOATS) {
             throw new Unusable(
                     "a Transform3D has 12 numbers, and this node's has " + node.floats.position(),
                     "Save the scene again.");
@@ -179,6 +183,8 @@ final class GodotScene {
                     line,
                     "this scene inherits another, whose nodes are not read",
                     "Clear the inheritance, or give that scene a spawner of its own.");
+        } else if (!placeholder.isEmpty()) {
+            intake.place(baseName(placeholder), world, line);
         } else if (isInstance) {
             intake.place(meshName(resource("ExtResource(" + node.attribute("instance") + ")")), world, line);
         }
@@ -221,11 +227,15 @@ final class GodotScene {
     /** A resource file's base name. A mesh that is saved in the scene has the spawner's {@code mesh}, its name or its id. */
     private String meshName(Section resource) {
         if (resource.attribute("").equals("ext_resource")) {
-            String path = StringUtils.substringBefore(resource.attribute("path"), "::");
-            return StringUtils.substringBeforeLast(path.substring(path.lastIndexOf('/') + 1), ".");
+            return baseName(resource.attribute("path"));
         }
         String named = StringUtils.strip(resource.property("resource_name"), "\"");
         return !named.isEmpty() || !intake.options.mesh().isEmpty() ? named : resource.attribute("id");
+    }
+
+    private static String baseName(String reference) {
+        String path = StringUtils.substringBefore(reference, "::");
+        return StringUtils.substringBeforeLast(path.substring(path.lastIndexOf('/') + 1), ".");
     }
 
     private Section resource(String reference) {

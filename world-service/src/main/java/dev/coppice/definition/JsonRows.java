@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.commons.lang3.StringUtils;
@@ -32,11 +34,16 @@ final class JsonRows {
                     .build())
             .build();
 
+    private static final int MEMBERS_REMEMBERED = 100;
+
     private final Intake intake;
     private final JsonParser json;
     private final Map<String, Column> columns = new HashMap<>();
     private final Map<Column, String> cells = new EnumMap<>(Column.class);
     private final Map<Column, String> headings = new EnumMap<>(Column.class);
+    /** The members that any object has had, by their plain names. */
+    private final Map<String, String> members = new LinkedHashMap<>();
+
     private String rowName = "";
 
     private JsonRows(Intake intake, JsonParser json) {
@@ -44,6 +51,9 @@ final class JsonRows {
         this.json = json;
         intake.options.headings().forEach((column, heading) -> columns.put(TableHeader.plain(heading), column));
         columns.putIfAbsent(TableHeader.UNREAL_MESH, Column.MESH);
+        if (!intake.options.renamed().contains(Column.LOCATION)) {
+            columns.putIfAbsent("position", Column.LOCATION);
+        }
     }
 
     static void read(Reader text, Intake intake) throws IOException {
@@ -69,6 +79,7 @@ final class JsonRows {
         if (json.nextToken() != JsonToken.START_ARRAY) {
             throw new Unusable("this is not a JSON array", "Write it as [{\"mesh\": \"Oak\", \"x\": 1, \"y\": 2}].");
         }
+        int problemsBefore = intake.problems.count();
         var reader = new RowReader(
                 intake, column -> cells.getOrDefault(column, ""), column -> headings.getOrDefault(column, column.key));
         while (json.nextToken() == JsonToken.START_OBJECT) {
@@ -81,6 +92,15 @@ final class JsonRows {
                     "this is not one of the array's objects", "Keep one array, with an object for each instance.");
         }
         reader.checkNumbers(',');
+        if (!members.isEmpty() && intake.problems.count() == problemsBefore) {
+            var wanted = new EnumMap<>(intake.options.headings());
+            wanted.putAll(headings);
+            new TableReader(intake.problems)
+                    .checkColumns(
+                            intake.file,
+                            new TableHeader(1, ',', List.copyOf(members.values()), wanted),
+                            intake.options);
+        }
     }
 
     private void readObject() {
@@ -89,6 +109,9 @@ final class JsonRows {
         for (String name = json.nextName(); name != null; name = json.nextName()) {
             String plain = TableHeader.plain(name);
             Column column = columns.get(plain);
+            if (column != null || members.size() < MEMBERS_REMEMBERED) {
+                members.putIfAbsent(plain, name);
+            }
             json.nextToken();
             if (column != null) {
                 headings.put(column, name);

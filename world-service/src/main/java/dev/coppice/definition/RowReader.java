@@ -32,7 +32,8 @@ final class RowReader {
 
     void read(int atLine) {
         line = atLine;
-        String mesh = intake.keep(Struct.assetName(cells.apply(Column.MESH)));
+        String named = Struct.assetName(cells.apply(Column.MESH));
+        String mesh = intake.keep(options.from() == Axes.UNREAL && named.equals("None") ? "" : named);
         if (mesh == null) {
             return;
         }
@@ -72,7 +73,22 @@ final class RowReader {
                 throw givenTwice(what, column);
             }
         }
+        if (found.isEmpty()
+                && plain.stream().allMatch(column -> cells.apply(column).isEmpty())) {
+            structs.forEach(column -> requireEmpty(column, plain.get(0)));
+        }
         return found;
+    }
+
+    /** Where nothing else gives that part, such text was surely meant to. */
+    private void requireEmpty(Column column, Column plain) {
+        if (!cells.apply(column).isEmpty()) {
+            String heading = headings.apply(column);
+            throw new Unusable(
+                    quote(heading) + " must be a struct such as (X=1,Y=2,Z=3) or (Pitch=0,Yaw=90,Roll=0), not "
+                            + quote(cells.apply(column)),
+                    "If it is one number, add 'columns: { " + plain.key + ": " + heading + " }'.");
+        }
     }
 
     private Unusable givenTwice(String what, Column column) {
@@ -80,7 +96,7 @@ final class RowReader {
                 "this row has a " + what + " both in a struct and in " + quote(headings.apply(column)), "Keep one.");
     }
 
-    /** Other text under such a heading is a note, and is ignored like any other column. */
+    /** Other text under such a heading is a note, if other columns give that part. */
     private String struct(Column column) {
         String cell = cells.apply(column);
         if (!Struct.is(cell) || !cell.contains("=")) {

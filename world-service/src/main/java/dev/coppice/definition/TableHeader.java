@@ -33,7 +33,7 @@ final class TableHeader {
     private final Map<Column, String> wanted;
     private final Map<Column, Integer> positions = new EnumMap<>(Column.class);
 
-    private TableHeader(int line, char separator, List<String> cells, Map<Column, String> wanted) {
+    TableHeader(int line, char separator, List<String> cells, Map<Column, String> wanted) {
         this.line = line;
         this.separator = separator;
         this.headings = cells.subList(0, TableRows.width(cells));

@@ -54,9 +54,7 @@ final class TableReader {
             return null;
         }
         int before = problems.count();
-        for (Column column : Column.values()) {
-            checkColumn(file.name(), header, column, options);
-        }
+        checkColumns(file.name(), header, options);
         if (problems.count() > before) {
             return null;
         }
@@ -67,6 +65,13 @@ final class TableReader {
             }
         }
         return header;
+    }
+
+    /** Refuses a column that is needed and missing, and warns of one that is nearly ours. */
+    void checkColumns(String file, TableHeader header, TableOptions options) {
+        for (Column column : Column.values()) {
+            checkColumn(file, header, column, options);
+        }
     }
 
     private void checkColumn(String file, TableHeader header, Column column, TableOptions options) {

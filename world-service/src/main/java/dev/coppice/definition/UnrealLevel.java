@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /** Reads T3D, the text that Unreal's editor copies. A component's transform comes after its instances, so it is read twice. */
 final class UnrealLevel {
@@ -27,6 +28,9 @@ final class UnrealLevel {
         String parent = "";
         boolean instanced;
         boolean absolute;
+        /** A plain mesh component that names no mesh, not even None, has its Blueprint's. */
+        boolean inheritsMesh;
+
         Vec3 location = Vec3.ZERO;
         Rotation rotation = Rotation.NONE;
         Vec3 scale = Affine.UNSCALED;
@@ -100,7 +104,7 @@ final class UnrealLevel {
         }
     }
 
-    private void begin(String text) {
+    private void begin(String text) throws IOException {
         if (blocks.size() == DEEPEST) {
             throw new Unusable("blocks are nested more than " + DEEPEST + " deep", "Copy the actors again.");
         }
@@ -116,10 +120,16 @@ final class UnrealLevel {
                     intake.site.spawner().takeMemory(COMPONENT_BYTES + LoadBudget.nameBytes(name));
                     return new Component();
                 });
-                component.instanced |= StringUtils.substringBefore(
-                                attributes.getOrDefault("Class", attributes.getOrDefault("ExportPath", "")), "'")
-                        .contains("Instanced");
+                String type = StringUtils.substringBefore(
+                        attributes.getOrDefault("Class", attributes.getOrDefault("ExportPath", "")), "'");
+                component.instanced |= type.contains("Instanced");
                 open.push(component);
+                if (!placing) {
+                    component.inheritsMesh |= type.endsWith("StaticMeshComponent") && component.mesh.isEmpty();
+                } else if (component.inheritsMesh && !component.instanced) {
+                    component.inheritsMesh = false;
+                    intake.attempt(line, () -> intake.place("", inWorld(component), line));
+                }
             }
             default -> {}
         }
@@ -128,6 +138,7 @@ final class UnrealLevel {
     private void describe(Component component, String text) {
         String value = StringUtils.substringAfter(text, "=");
         component.instanced |= text.startsWith(INSTANCE);
+        component.inheritsMesh &= !text.startsWith("StaticMesh=");
         switch (StringUtils.substringBefore(text, "=")) {
             case "StaticMesh" ->
                 component.mesh =
@@ -151,6 +162,8 @@ final class UnrealLevel {
         } else if (text.startsWith(INSTANCE)) {
             String expected = INSTANCE + component.instancesRead++ + ")=";
             if (!text.startsWith(expected)) {
+                // The rest are judged from here, so one gap is one problem.
+                component.instancesRead = NumberUtils.toInt(StringUtils.substringBetween(text, "(", ")")) + 1;
                 throw new Unusable(
                         quote(expected) + " is missing or out of order, which would shift every index after it",
                         "Copy the actor again.");

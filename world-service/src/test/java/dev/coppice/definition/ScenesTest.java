@@ -130,6 +130,64 @@ rows.json   | "roll"               | "X"                   | :2: this object has
         assertThat(problem(spawner("t.csv", "unreal"))).contains("t.csv:2", message);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            rotation | 90                   | 'columns: { yaw: rotation }'
+            rotation | "(0.00, 90.00, 0.00)" | must be a struct
+            scale3d  | X=2 Y=2 Z=2          | 'columns: { scale: scale3d }'
+            """, quoteCharacter = '~')
+    void aRotationOrScaleInAnUnknownFormIsRefused(String heading, String cell, String message) {
+        write("t.csv", "mesh,x,y," + heading + "\nOak,1,2," + cell);
+
+        assertThat(problem(spawner("t.csv", "unreal"))).contains("t.csv:2", message);
+    }
+
+    @Test
+    void jsonMembersAreCheckedAsATablesHeadingsAre() {
+        write(
+                "t.json",
+                "[{\"mesh\": \"Oak\", \"position\": {\"x\": 1, \"y\": 2, \"z\": 3}, \"yaww\": 5, \"height\": 2}]");
+
+        assertThat(placements(spawner("t.json", "unity")).at(0)).isEqualTo(new Vec3(1, 3, 2));
+        assertThat(loaded(spawner("t.json", "unity")).warnings())
+                .singleElement()
+                .asString()
+                .contains("'yaww' is ignored");
+        assertThat(problem(spawner("t.json", "unity, columns: { scale: hieght }")))
+                .contains("no column 'hieght'", "scale: height");
+    }
+
+    @Test
+    void aMeshThatUnrealLeavesOutIsTheSpawnersOrAnError() throws IOException {
+        write("a.t3d", text("actors.t3d").replaceFirst(".*SM_Rock.*\n", ""));
+        write("a.csv", "mesh,x,y\nNone,1,2");
+
+        assertThat(problem(spawner("a.t3d", null))).contains("a.t3d:7", "has no mesh");
+        assertThat(placements(spawner("a.t3d", "unreal, mesh: Ash")).meshNames())
+                .containsExactly("Ash", "SM_Oak");
+        assertThat(placements(spawner("a.csv", "unreal, mesh: Ash")).meshNames())
+                .containsExactly("Ash");
+    }
+
+    @Test
+    void aGodotPlaceholderIsPlacedAndANodeWithNoPlacePassesNoneOn() {
+        String scene = """
+        [gd_scene format=3]
+        [node name="Level" type="Node3D"]
+        transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 100, 0, 0)
+        [node name="Sky" type="WorldEnvironment" parent="."]
+        [node name="Oak" parent="Sky" instance_placeholder="res://Oak.tscn"]
+        transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 7, 0, 0)
+        """;
+        write("a.tscn", scene);
+        assertThat(placements(spawner("a.tscn", null)).mesh(0)).isEqualTo("Oak");
+        assertThat(placements(spawner("a.tscn", null)).at(0).distanceTo(new Vec3(7, 0, 0)))
+                .isZero();
+
+        write("a.tscn", scene.replace(", 0, 0, 1, 7, 0, 0", ""));
+        assertThat(problem(spawner("a.tscn", null))).contains("a.tscn:5", "this node's has 6");
+    }
+
     @Test
     void aMultiMeshInAnotherFileIsWarnedOf() throws IOException {
         write("grove.tscn", text("grove.tscn").replace("SubResource(\"MultiMesh_oaks\")", "ExtResource(\"1_oak\")"));
