@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <thread>
+#include <utility>
 
 #include "coppice/client.hpp"
 #include "coppice/placements.hpp"
@@ -35,6 +36,8 @@ public:
         std::cout << "hash " << hex(world.hash()) << (matches ? " matches\n" : " differs\n");
     }
 
+    void onMoveRefused(const proto::Answer& answer) override { putBackAt = answer.position; }
+
     void onDisconnect(int code, const std::string& reason) override {
         std::cout << "disconnected with " << code << ": " << reason << '\n';
     }
@@ -47,6 +50,7 @@ public:
     void onLog(const std::string& line) override { std::cout << line << '\n'; }
 
     int closeCode = 0;
+    std::optional<proto::Vec3> putBackAt;
 };
 
 class Forager {
@@ -55,7 +59,8 @@ public:
         : client_(client), spawner_(std::move(spawner)), placements_(std::move(placements)), tool_(std::move(tool)),
           at_(placement(placements_, 0).at) {}
 
-    void frame() {
+    void frame(const std::optional<proto::Vec3>& putBackAt) {
+        at_ = putBackAt.value_or(at_);
         restMillis_ -= kFrameMillis;
         if (waiting_ || restMillis_ > 0 || cleared_ == kInstancesToClear || next_ == placements_.meshes.size()) return;
         const proto::Vec3 goal = placement(placements_, next_).at;
@@ -76,6 +81,7 @@ private:
         for (const proto::Reward& reward : answer.rewards)
             std::cout << "got " << reward.count << ' ' << reward.item << '\n';
         if (answer.outcome == proto::Outcome::Destroyed) std::cout << "cleared " << ++cleared_ << '\n';
+        if (!answer.message.empty()) std::cout << "refused: " << answer.message << '\n';
         if (answer.outcome != proto::Outcome::Damaged) ++next_;
     }
 
@@ -127,7 +133,7 @@ int main(int argc, char** argv) {
     std::optional<Forager> forager;
     while (narrator.closeCode == 0) {
         if (forager) {
-            forager->frame();
+            forager->frame(std::exchange(narrator.putBackAt, std::nullopt));
         } else if (client.world() != nullptr) {
             std::cout << "joined as client " << client.clientId() << '\n';
             const Result prepared = prepare(client, {argv[1], argv[2], downloader}, argv[3], argv[4], forager);

@@ -13,6 +13,8 @@ TEST_CASE("the Unreal guide hides by index, dirties each component once a batch,
     UInstancedStaticMeshComponent ashes;
     FCoppiceForest forest;
     const proto::Placements grove{0xabc, {"Oak", "Ash"}, {0, 1, 0, 0}, {1, 2, 3, 4}, {5, 6, 7, 8}};
+    UInstancedStaticMeshComponent beforeAnEdit;
+    forest.Plant("grove", grove, [&](std::string_view /*mesh*/) { return &beforeAnEdit; });
     forest.Plant("grove", grove, [&](std::string_view mesh) { return mesh == "Oak" ? &oaks : &ashes; });
     CHECK(oaks.instances[1].Location.X == 300);
     CHECK(oaks.instances[1].Location.Y == -700);
