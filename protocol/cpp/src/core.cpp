@@ -128,6 +128,8 @@ Result Core::receive(std::string_view bytes) {
         if (Result applied = follower_->receive(*message.batch); !applied.ok()) return applied;
     }
     for (const proto::BlockingCheck& blockingCheck : message.blockingChecks) listener_->onBlockingCheck(blockingCheck);
+    if (!message.redirect.empty()) redirect_ = message.redirect;
+    if (!message.otherUrls.empty()) otherUrls_ = message.otherUrls;
     if (message.tokenMillisLeft) token_.lasts(*message.tokenMillisLeft, options_.clock());
     return {};
 }
@@ -142,6 +144,7 @@ void Core::tick() {
 void Core::disconnected() {
     helloSent_ = following_ = false;
     layoutPages_.clear();
+    redirect_.clear();
     requests_.disconnected();
     token_.disconnected();
 }

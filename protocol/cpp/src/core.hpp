@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "follower.hpp"
 #include "held_token.hpp"
@@ -31,6 +32,9 @@ public:
     [[nodiscard]] std::uint64_t clientId() const { return welcome_ ? welcome_->clientId : 0; }
     [[nodiscard]] const std::string& subject() const { return welcome_ ? welcome_->subject : options_.subject; }
     [[nodiscard]] std::uint64_t bytesReceived() const { return bytesIn_.total(); }
+    /// Empty, unless the server has said that the world is at this URL.
+    [[nodiscard]] const std::string& redirect() const { return redirect_; }
+    [[nodiscard]] const std::vector<std::string>& otherUrls() const { return otherUrls_; }
     [[nodiscard]] NetStats stats() const;
     /// In the same form as the server's.
     [[nodiscard]] std::string statLine() const;
@@ -72,6 +76,8 @@ private:
     /// The cached layout, until the first join.
     std::unique_ptr<HeldWorld> cached_;
     std::string layoutPages_;
+    std::string redirect_;
+    std::vector<std::string> otherUrls_;
     std::optional<proto::Welcome> welcome_;
     std::unique_ptr<Follower> follower_;
     bool viewSent_ = false;

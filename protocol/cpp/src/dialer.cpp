@@ -27,7 +27,8 @@ bool isWorthRetrying(int code) {
                                numberOf(proto::CloseCode::ServerError),
                                numberOf(proto::CloseCode::TryAgainLater),
                                numberOf(proto::CloseCode::TooSlow),
-                               numberOf(proto::CloseCode::WorldChanged)};
+                               numberOf(proto::CloseCode::WorldChanged),
+                               numberOf(proto::CloseCode::Moved)};
     return std::find(codes.begin(), codes.end(), code) != codes.end();
 }
 
@@ -35,15 +36,16 @@ bool isWorthRetrying(int code) {
 
 Dialer::Dialer(std::string url, Core& core, Socket& socket, ClientListener& listener, std::function<void()> askForToken,
                std::uint32_t seed)
-    : url_(std::move(url)), core_(core), socket_(socket), listener_(listener), askForToken_(std::move(askForToken)),
-      jitter_(seed), longestWait_(kFirstWaitMillis), statAt_(core.options().clock() + kStatMillis) {}
+    : addresses_(std::move(url)), core_(core), socket_(socket), listener_(listener),
+      askForToken_(std::move(askForToken)), jitter_(seed), longestWait_(kFirstWaitMillis),
+      statAt_(core.options().clock() + kStatMillis) {}
 
 void Dialer::tick() {
     const Millis now = core_.options().clock();
     if (phase_ == Phase::Waiting && now >= beginAt_) begin(now);
     if (phase_ == Phase::GettingToken && (hasFreshToken_ || !askForToken_)) {
         enter(Phase::Opening);
-        socket_.open(url_);
+        socket_.open(addresses_.current());
     }
     if ((phase_ == Phase::GettingToken || phase_ == Phase::Opening) && now - beganAt_ >= kOpenWithinMillis) {
         retryOrEnd(kBrokenLink, phase_ == Phase::Opening ? "the connection took too long to open" : "no token came");
@@ -91,7 +93,21 @@ void Dialer::received(std::string_view bytes, bool endsMessage) {
     if (const Result read = core_.receive(std::exchange(fragments_, {})); !read.ok()) {
         end(numberOf(proto::CloseCode::Malformed), read.error);
     }
+    if (isOpen() && !core_.redirect().empty()) follow(std::string(core_.redirect()));
     send();
+}
+
+void Dialer::follow(const std::string& url) {
+    const bool wasConnected = core_.isConnected();
+    if (wasConnected) addresses_.joined(core_.otherUrls());
+    if (const Result followed = addresses_.redirect(url); !followed.ok()) {
+        retryOrEnd(numberOf(proto::CloseCode::Moved), followed.error);
+        return;
+    }
+    enter(Phase::Waiting);
+    core_.disconnected();
+    beginAt_ = kLongAgo;
+    if (wasConnected) listener_.onDisconnect(numberOf(proto::CloseCode::Moved), "the world is at " + url);
 }
 
 void Dialer::send() {
@@ -114,6 +130,8 @@ void Dialer::retryOrEnd(int code, const std::string& reason) {
     }
     const Millis now = core_.options().clock();
     if (core_.isConnected() && now - beganAt_ >= kSteadyAfterMillis) longestWait_ = kFirstWaitMillis;
+    if (core_.isConnected()) addresses_.joined(core_.otherUrls());
+    addresses_.failed();
     enter(Phase::Waiting);
     core_.disconnected();
     // The jitter keeps a crowd from coming back all at once.

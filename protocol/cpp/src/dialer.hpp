@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "addresses.hpp"
 #include "core.hpp"
 
 namespace coppice::detail {
@@ -35,11 +36,12 @@ private:
     void begin(Millis now);
     void tend(Millis now);
     void send();
+    void follow(const std::string& url);
     void retryOrEnd(int code, const std::string& reason);
     /// Closes the socket on leaving the phases that have one.
     void enter(Phase next);
 
-    std::string url_;
+    Addresses addresses_;
     Core& core_;
     Socket& socket_;
     ClientListener& listener_;

@@ -237,6 +237,46 @@ TEST_CASE("the wait doubles up to ten seconds, and a steady connection resets it
     CHECK(game.awaitDial() <= 250);
 }
 
+TEST_CASE("a redirect is followed at once, and a lost node is tried last") {
+    Game game;
+    proto::ServerMessage redirect;
+    redirect.redirect = "ws://owner/ws";
+    proto::ServerMessage others;
+    others.otherUrls = {"ws://first/ws", "ws://third/ws"};
+    Client& client = game.start();
+    client.opened();
+    client.received(detail::wire::encode(redirect));
+    CHECK(!game.isOpen);
+    CHECK(game.awaitDial() <= 5);
+    client.opened();
+    client.received(script::welcome() + script::change({2}, InstanceState::Gone) + detail::wire::encode(others));
+    game.chop(4);
+
+    for (int failures = 0; failures < 2; ++failures) {
+        client.lost(1006, "");
+        game.awaitDial();
+    }
+    client.opened();
+    client.received(detail::wire::encode(redirect));
+    game.rejoin();
+
+    CHECK(game.dialled == Lines{"ws://first/ws", "ws://owner/ws", "ws://first/ws", "ws://third/ws", "ws://owner/ws"});
+    CHECK(game.sent[game.sent.size() - 2].hello->resume->version == 1);
+    CHECK(game.sent.back().requests[0].sequence == 1);
+}
+
+TEST_CASE("a redirect that would send the token without TLS is not followed") {
+    Game game;
+    proto::ServerMessage redirect;
+    redirect.redirect = "ws://plain/ws";
+    Client& client = game.client.emplace("wss://first/ws", game.options, game, game);
+    client.tick();
+    client.opened();
+    client.received(detail::wire::encode(redirect));
+
+    CHECK(game.heard == Lines{"4013 cannot follow a redirect from wss://first/ws to ws://plain/ws"});
+}
+
 TEST_CASE("a failed first attempt, and a refusal that would come again, are not repeated") {
     Game first;
     first.start().lost(1006, "nothing answers there");

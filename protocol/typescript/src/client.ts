@@ -1,4 +1,5 @@
 import { openSocket, PLATFORM } from "#platform";
+import { Addresses } from "./addresses.js";
 import { type Aim, type Blow, ClientCore } from "./core.js";
 import { type Answer, CloseCode } from "./generated/coppice_pb.js";
 import type { ClientListener, ClientOptions, ClientView, Point } from "./options.js";
@@ -28,6 +29,7 @@ const WORTH_RETRYING: ReadonlySet<number> = new Set([
   CloseCode.TRY_AGAIN_LATER,
   CloseCode.TOO_SLOW,
   CloseCode.WORLD_CHANGED,
+  CloseCode.MOVED,
 ]);
 
 interface Attempt {
@@ -51,12 +53,12 @@ export class CoppiceClient {
    */
   static connect(url: string | URL, options: ClientOptions, listener: ClientListener = {}): Promise<CoppiceClient> {
     return new Promise((resolve, reject) => {
-      new CoppiceClient(String(url), options, listener, resolve, reject).open();
+      new CoppiceClient(new Addresses(String(url)), options, listener, resolve, reject).open();
     });
   }
 
   private constructor(
-    private readonly url: string,
+    private readonly addresses: Addresses,
     private readonly options: ClientOptions,
     private readonly listener: ClientListener,
     private readonly joined: (client: CoppiceClient) => void,
@@ -160,7 +162,7 @@ export class CoppiceClient {
     try {
       if (typeof this.options.token === "function") this.core.setToken(await this.options.token());
       if (this.attempt !== attempt) return;
-      const socket = openSocket(this.url);
+      const socket = openSocket(this.addresses.current);
       attempt.socket = socket;
       socket.binaryType = "arraybuffer";
       socket.onopen = () => this.send();
@@ -185,7 +187,22 @@ export class CoppiceClient {
     }
     this.guarded(() => this.core.receive(new Uint8Array(data as ArrayBuffer)));
     if (this.core.hasJoined) this.joined(this);
-    this.send();
+    if (this.core.redirect && from === this.attempt) this.follow(from, this.core.redirect);
+    else this.send();
+  }
+
+  private follow(from: Attempt, url: string): void {
+    const wasConnected = this.core.isConnected;
+    if (wasConnected) this.addresses.joined(this.core.otherUrls);
+    const refusal = this.addresses.redirect(url);
+    if (refusal) {
+      this.lost(from, CloseCode.MOVED, refusal);
+      return;
+    }
+    this.dropSocket();
+    this.core.disconnected();
+    void this.open();
+    if (wasConnected) this.guarded(() => this.listener.onDisconnect?.(CloseCode.MOVED, `the world is at ${url}`));
   }
 
   private tick(): void {
@@ -237,6 +254,8 @@ export class CoppiceClient {
     if (this.core.isConnected && performance.now() - from.beganAtMillis >= STEADY_AFTER_MILLIS) {
       this.waitMillis = FIRST_WAIT_MILLIS;
     }
+    if (this.core.isConnected) this.addresses.joined(this.core.otherUrls);
+    this.addresses.failed();
     this.dropSocket();
     this.core.disconnected();
     // The jitter keeps a crowd from coming back all at once.

@@ -68,6 +68,10 @@ export interface CoreSurroundings {
  * returns. It outlives its connections: after `disconnected`, its next message is a hello that resumes.
  */
 export class ClientCore {
+  /** Empty, unless the server has said that the world is at this URL. Then close the connection, and make one there. */
+  redirect = "";
+  /** Other nodes of a cluster, to try when a connection is lost. */
+  otherUrls: readonly string[] = [];
   private readonly clock: () => number;
   private readonly hello: Hello;
   private readonly builtFor: ReadonlyMap<string, number>;
@@ -232,6 +236,8 @@ export class ClientCore {
     if (message.batch && !this.following) throw new MalformedError("a batch came before the layout");
     if (message.batch) this.joined().receive(message.batch);
     for (const check of message.blockingChecks) this.listener.onBlockingCheck?.(check);
+    this.redirect ||= message.redirect;
+    if (message.otherUrls.length > 0) this.otherUrls = message.otherUrls;
     if (message.tokenMillisLeft !== undefined) this.token.lasts(Number(message.tokenMillisLeft), this.clock());
   }
 
@@ -247,6 +253,7 @@ export class ClientCore {
   disconnected(): void {
     this.helloSent = false;
     this.following = false;
+    this.redirect = "";
     this.layoutPages = [];
     this.layoutBytes = 0;
     this.requests.disconnected();

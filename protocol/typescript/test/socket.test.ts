@@ -186,3 +186,44 @@ test("a callback that throws ends the client", async () => {
   served.say({ batch: { number: 1n } });
   expect(await ending()).toBe("close 1000");
 });
+
+test("it follows a redirect by closing first, before the join and after it, and resumes there", async () => {
+  const onDisconnect = vi.fn();
+  const joining = connect({}, { onDisconnect });
+  const first = await accept();
+  await first.next();
+  const closed = once(first.socket, "close");
+  first.say({ redirect: `${url}?owner` });
+  const [socket, request] = await once(server, "connection");
+  const owner = new Served(socket);
+  expect(request.url).toBe("/ws?owner");
+  await owner.next();
+  owner.say({ ...welcome(), batch: { number: 1n, version: 5n } } as Said);
+  const client = await joining;
+  onTestFinished(() => client.close());
+  expect((await closed)[0]).toBe(1000);
+  expect(onDisconnect).not.toHaveBeenCalled();
+
+  void client.use("axe", { spawner: "grove", index: 1 }).catch(() => {});
+  const { requests } = await owner.next();
+  owner.say({ redirect: url });
+  const next = await accept();
+  expect((await next.next()).hello?.resume?.version).toBe(5n);
+  next.say(welcome());
+  expect((await next.next()).requests).toEqual(requests);
+  expect(onDisconnect).toHaveBeenCalledExactlyOnceWith(4013, `the world is at ${url}`);
+});
+
+test("when its node is lost, it tries another that it was told of", async () => {
+  const { served, ending } = await join({}, { otherUrls: [`${url}?other`] });
+  served.socket.terminate();
+  await ending();
+  const next = once(server, "connection");
+  await vi.advanceTimersByTimeAsync(250);
+  expect((await next)[1].url).toBe("/ws?other");
+});
+
+test("redirects that go round in circles end a first attempt", async () => {
+  server.on("connection", (socket) => socket.send(encode({ redirect: url })));
+  await expect(connect()).rejects.toMatchObject({ code: 4013, reason: "too many redirects" });
+});

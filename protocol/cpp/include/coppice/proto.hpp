@@ -26,6 +26,7 @@ enum class CloseCode : std::uint32_t {
     TooSlow = 4008,
     DisconnectedByAdmin = 4010,
     WorldChanged = 4012,
+    Moved = 4013,
     RateLimited = 4029,
 };
 
@@ -471,6 +472,10 @@ struct ServerMessage {
     std::vector<BlockingCheck> blockingChecks{};
     /// After the welcome, and in answer to each new token: how long the token lasts from now. Never in dev mode.
     std::optional<std::uint64_t> tokenMillisLeft{};
+    /// The world is at this socket URL. Close this connection, and join or resume there. Only from a cluster.
+    std::string redirect{};
+    /// After the welcome: up to 8 other nodes' socket URLs, to try if this one is lost. Only from a cluster.
+    std::vector<std::string> otherUrls{};
 };
 
 struct ResourceType {

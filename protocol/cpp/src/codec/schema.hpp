@@ -382,6 +382,8 @@ template <> struct Schema<proto::ServerMessage> {
         visit(Field<false>{4}, message.batch);
         visit(Field<false>{5}, message.blockingChecks);
         visit(Field<false>{6}, message.tokenMillisLeft);
+        visit(Field<false>{7}, message.redirect);
+        visit(Field<false>{8}, message.otherUrls);
     }
 };
 

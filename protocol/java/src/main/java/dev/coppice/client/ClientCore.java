@@ -11,6 +11,7 @@ import dev.coppice.protocol.Rate;
 import dev.coppice.protocol.StatLine;
 import java.security.SecureRandom;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -57,6 +58,8 @@ public final class ClientCore {
     private @Nullable ClosedException closed;
     private long heardAtMillis;
     private int reconnects;
+    private String redirect = "";
+    private List<String> otherUrls = List.of();
 
     public ClientCore(ClientOptions options, ClientListener listener) {
         this(options, listener, () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
@@ -224,6 +227,8 @@ public final class ClientCore {
                 joined().receive(message.getBatch());
             }
             message.getBlockingChecksList().forEach(listener::onBlockingCheck);
+            redirect = message.getRedirect().isEmpty() ? redirect : message.getRedirect();
+            otherUrls = message.getOtherUrlsCount() == 0 ? otherUrls : message.getOtherUrlsList();
             if (message.hasTokenMillisLeft()) {
                 token.lasts(message.getTokenMillisLeft(), heardAtMillis);
             }
@@ -246,10 +251,21 @@ public final class ClientCore {
         return helloSent && clock.getAsLong() - heardAtMillis >= SILENCE_MILLIS;
     }
 
+    /** Empty, unless the server has said that the world is at this URL. Then close the connection, and make one there. */
+    public String redirect() {
+        return redirect;
+    }
+
+    /** Other nodes of a cluster, to try when a connection is lost. */
+    public List<String> otherUrls() {
+        return otherUrls;
+    }
+
     /** Call when a connection has ended and another will be made. State and unanswered requests are kept for it. */
     public void disconnected() {
         helloSent = false;
         following = false;
+        redirect = "";
         layoutBytes = ByteString.EMPTY;
         requests.disconnected();
         token.disconnected();

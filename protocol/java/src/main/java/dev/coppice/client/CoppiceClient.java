@@ -32,7 +32,7 @@ public final class CoppiceClient implements AutoCloseable {
         return thread;
     });
 
-    private final URI url;
+    private final Addresses addresses;
     private final ClientCore core;
     private final ClientListener listener;
     private final Executor callbacks;
@@ -47,7 +47,7 @@ public final class CoppiceClient implements AutoCloseable {
     private boolean closed;
 
     private CoppiceClient(URI url, ClientOptions options, ClientListener listener, Executor callbacks) {
-        this.url = url;
+        this.addresses = new Addresses(url);
         this.core = new ClientCore(options, listener);
         this.listener = listener;
         this.callbacks = callbacks;
@@ -159,7 +159,7 @@ public final class CoppiceClient implements AutoCloseable {
         var attempt = new SocketAttempt(new Events());
         socket = attempt;
         if (tokens == null) {
-            attempt.open(url);
+            attempt.open(addresses.current());
             return;
         }
         var unused = tokens.fetch().whenComplete((token, failure) -> {
@@ -174,7 +174,7 @@ public final class CoppiceClient implements AutoCloseable {
     private synchronized void openWith(SocketAttempt attempt, String token) {
         if (attempt.equals(socket)) {
             core.setToken(token);
-            attempt.open(url);
+            attempt.open(addresses.current());
         }
     }
 
@@ -208,8 +208,31 @@ public final class CoppiceClient implements AutoCloseable {
         if (core.hasJoined()) {
             joined.complete(this);
         }
-        send();
-        from.readNext();
+        if (core.redirect().isEmpty()) {
+            send();
+            from.readNext();
+        } else {
+            follow(from, core.redirect());
+        }
+    }
+
+    private void follow(SocketAttempt from, String url) {
+        boolean wasFollowing = core.isFollowing();
+        if (wasFollowing) {
+            addresses.joined(core.otherUrls());
+        }
+        String refusal = addresses.redirect(url);
+        if (refusal != null) {
+            lost(from, Proto.CloseCode.CLOSE_CODE_MOVED_VALUE, refusal);
+            return;
+        }
+        socket = null;
+        from.close();
+        core.disconnected();
+        open();
+        if (wasFollowing) {
+            guarded(() -> listener.onDisconnect(Proto.CloseCode.CLOSE_CODE_MOVED_VALUE, "the world is at " + url));
+        }
     }
 
     /** The next is set only when this has run, so a game that pauses finds no heap of them. */
@@ -256,6 +279,10 @@ public final class CoppiceClient implements AutoCloseable {
         if (core.isFollowing() && System.nanoTime() - openedAtNanos >= STEADY_AFTER_NANOS) {
             backoff.reset();
         }
+        if (core.isFollowing()) {
+            addresses.joined(core.otherUrls());
+        }
+        addresses.failed();
         socket = null;
         from.close();
         core.disconnected();

@@ -9,5 +9,7 @@ public final class Protocol {
     public static final int REQUESTS_PER_MESSAGE = 1_024;
     public static final int CIRCLES_PER_VIEW = 1_024;
 
+    public static final int OTHER_URLS = 8;
+
     private Protocol() {}
 }
