@@ -14,6 +14,7 @@
   <name>Coppice world service</name>
 
   <properties>
+    <pekko.version>1.7.0</pekko.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -78,6 +79,28 @@
     <dependency>
       <groupId>org.agrona</groupId>
       <artifactId>agrona</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-cluster-sharding_2.13</artifactId>
+      <version>${pekko.version}</version>
+      <exclusions>
+        <!-- For remembering entities on disk, which the database does instead. -->
+        <exclusion>
+          <groupId>org.lmdbjava</groupId>
+          <artifactId>lmdbjava</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-slf4j_2.13</artifactId>
+      <version>${pekko.version}</version>
+    </dependency>
+    <!-- Forwards calls between the nodes of a cluster. -->
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>
@@ -225,6 +248,8 @@
             <manifestEntries>
               <!-- SQLite's driver loads a native library. -->
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              <!-- For the queues that Pekko takes from Agrona. -->
+              <Add-Opens>java.base/jdk.internal.misc</Add-Opens>
             </manifestEntries>
           </archive>
         </configuration>

@@ -41,4 +41,6 @@ logging:
     org.flywaydb: error
     # It would print a malformed URL whole, password and all.
     org.postgresql: error
+    # It warns that nodes do not compare each other's names, which is meant.
+    org.eclipse.jetty.util.ssl.SslContextFactory.config: error
   pattern.console: "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} %5p %logger{0}: %m%n%wEx"

@@ -6,6 +6,8 @@ CREATE TABLE coppice_worlds (
     definition TEXT,
     -- Raised by whoever takes the world. Every write checks it, so an earlier owner can write no more.
     fence BIGINT NOT NULL,
+    -- Who raised it last, until that process lets the world go.
+    owner TEXT,
     last_pass BIGINT NOT NULL,
     checkpoint_pass BIGINT NOT NULL,
     -- The sum of its pieces' checksums, which shows if one is missing.

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.coppice.definition.WorldArchive;
 import dev.coppice.host.Catalog;
 import dev.coppice.host.UnavailableException;
+import dev.coppice.host.WorldView;
 import dev.coppice.host.Worlds;
 import dev.coppice.storage.DataFolder;
 import dev.coppice.storage.Store;
@@ -120,7 +121,7 @@ final class CatalogRoutes {
 
     @Operation(summary = "Reset resources, walls or both, and start a new incarnation")
     @PostMapping(path = "/wipe", produces = Routes.JSON)
-    WorldRoutes.WorldView wipe(
+    WorldView wipe(
             @PathVariable String world,
             @org.springframework.web.bind.annotation.RequestBody(required = false) @Nullable WipeBody body,
             HttpServletRequest request)
@@ -136,7 +137,7 @@ final class CatalogRoutes {
         }
         return bounded(() -> {
             catalog.wipe(world, resources, walls);
-            return WorldRoutes.WorldView.of(worlds.named(world));
+            return WorldView.of(worlds.named(world));
         });
     }
 

@@ -1,17 +1,22 @@
 package dev.coppice.admin;
 
+import dev.coppice.cluster.ClusterNode;
 import dev.coppice.host.HostedWorld;
-import dev.coppice.host.Summary;
+import dev.coppice.host.WorldView;
 import dev.coppice.host.Worlds;
 import dev.coppice.protocol.Hashes;
 import dev.coppice.replication.WorstCase;
 import dev.coppice.security.Caller;
+import dev.coppice.storage.Store;
 import dev.coppice.world.resource.Stand;
 import dev.coppice.world.wall.Wall;
 import dev.coppice.world.wall.WallPlan;
 import io.swagger.v3.oas.annotations.Operation;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -21,36 +26,13 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 final class WorldRoutes {
     private final Worlds worlds;
+    private final Store store;
+    private final @Nullable ClusterNode cluster;
 
-    WorldRoutes(Worlds worlds) {
+    WorldRoutes(Worlds worlds, Store store, Optional<ClusterNode> cluster) {
+        this.store = store;
+        this.cluster = cluster.orElse(null);
         this.worlds = worlds;
-    }
-
-    record WorldView(
-            String name,
-            int instances,
-            int spawners,
-            int walls,
-            int clients,
-            String hash,
-            long version,
-            String layout,
-            long incarnation,
-            long clockMillis) {
-        static WorldView of(HostedWorld world) {
-            Summary summary = world.summary();
-            return new WorldView(
-                    world.name(),
-                    world.definition().instances(),
-                    world.definition().spawners().size(),
-                    summary.walls(),
-                    summary.clients(),
-                    Hashes.hex(summary.hash()),
-                    summary.version(),
-                    Hashes.hex(world.layout().hash()),
-                    world.incarnation(),
-                    summary.worldMillis());
-        }
     }
 
     record WallHash(String name, String hash, long epoch) {}
@@ -70,7 +52,17 @@ final class WorldRoutes {
     Page<WorldView> worlds(
             @AuthenticationPrincipal Caller caller,
             @RequestParam(defaultValue = "") String after,
-            @RequestParam(defaultValue = Page.DEFAULT_LIMIT) int limit) {
+            @RequestParam(defaultValue = Page.DEFAULT_LIMIT) int limit)
+            throws IOException {
+        if (cluster != null) {
+            Page<String> names = Page.byName(
+                    store.names().stream().filter(caller::mayKnowOf).toList(),
+                    name -> name,
+                    after,
+                    limit,
+                    name -> name);
+            return new Page<>(cluster.describe(names.items()), names.next());
+        }
         List<HostedWorld> known = worlds.all().stream()
                 .filter(world -> caller.mayKnowOf(world.name()))
                 .toList();

@@ -1,5 +1,10 @@
 package dev.coppice.cli;
 
+import dev.coppice.cluster.ClusterConfiguration;
+import dev.coppice.cluster.ClusterNode;
+import dev.coppice.cluster.ClusterSettings;
+import dev.coppice.cluster.Node;
+import dev.coppice.cluster.NodeTls;
 import dev.coppice.host.Catalog;
 import dev.coppice.host.PackedWorld;
 import dev.coppice.host.Worlds;
@@ -39,7 +44,7 @@ final class Preparation implements ApplicationContextInitializer<GenericApplicat
     public void initialize(GenericApplicationContext context) {
         try {
             Duration retention = Startup.rewardRetention(context.getEnvironment());
-            Store opened = Startup.openStore(context.getEnvironment());
+            Store opened = Startup.openStore(context.getEnvironment(), prepareNode(context));
             store = opened;
             // After the folder is taken, so that a second process makes no key in it.
             context.getBeanFactory()
@@ -57,9 +62,30 @@ final class Preparation implements ApplicationContextInitializer<GenericApplicat
         }
     }
 
+    /** Null for a single node. */
+    private @Nullable Node prepareNode(GenericApplicationContext context) {
+        ClusterSettings settings = ClusterSettings.of(context.getEnvironment());
+        if (settings == null) {
+            return null;
+        }
+        if (startup.force()) {
+            throw new BadInputException(
+                    "in a cluster a start replaces no world, so --force does nothing. Upload with ?force");
+        }
+        NodeTls tls = NodeTls.of(context.getEnvironment());
+        Node self = Node.of(settings);
+        context.registerBean(ClusterConfiguration.class, () -> new ClusterConfiguration(settings, self, tls));
+        return self;
+    }
+
     void openWorlds(ConfigurableApplicationContext context) throws IOException {
         try {
-            context.getBean(Catalog.class).open(given, startup.force());
+            ClusterNode node = context.getBeanProvider(ClusterNode.class).getIfAvailable();
+            if (node == null) {
+                context.getBean(Catalog.class).open(given, startup.force());
+            } else {
+                node.join(given);
+            }
             succeeded = true;
         } finally {
             if (!succeeded) {

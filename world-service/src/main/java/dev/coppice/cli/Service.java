@@ -3,11 +3,13 @@ package dev.coppice.cli;
 import dev.coppice.host.Catalog;
 import dev.coppice.host.Worlds;
 import dev.coppice.metrics.Monitor;
+import dev.coppice.storage.Claimant;
 import dev.coppice.storage.Store;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
@@ -37,8 +39,8 @@ public class Service {
     }
 
     @Bean
-    Catalog catalog(Store store, Startup startup, Monitor monitor) {
-        return new Catalog(worlds, store, startup.handlers(), monitor::watch);
+    Catalog catalog(Store store, Startup startup, Monitor monitor, Optional<Claimant> node) {
+        return new Catalog(worlds, store, startup.handlers(), monitor::watch, node.orElse(Claimant.ALONE));
     }
 
     /** Starts it with Spring properties as {@code --name=value}. {@code --coppice.dev=true} is dev mode. */

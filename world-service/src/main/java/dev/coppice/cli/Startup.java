@@ -1,5 +1,6 @@
 package dev.coppice.cli;
 
+import dev.coppice.cluster.Node;
 import dev.coppice.definition.Handlers;
 import dev.coppice.definition.WorldArchive;
 import dev.coppice.host.PackedWorld;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.Environment;
 
 /**
@@ -45,7 +47,7 @@ public record Startup(List<Path> folders, Handlers handlers, boolean force) {
         }
     }
 
-    static Store openStore(Environment settings) throws IOException {
+    static Store openStore(Environment settings, @Nullable Node node) throws IOException {
         Path folder = Path.of(settings.getProperty("coppice.data-dir", "data"));
         String url = settings.getProperty("spring.datasource.url", "");
         var address = new Database.Address(
@@ -53,7 +55,7 @@ public record Startup(List<Path> folders, Handlers handlers, boolean force) {
                 settings.getProperty("spring.datasource.username"),
                 settings.getProperty("spring.datasource.password"));
         try {
-            return Store.open(folder, address);
+            return Store.open(folder, address, node == null ? null : node.id());
         } catch (FileSystemException e) {
             throw new IOException("the data folder " + folder + " cannot be used: " + e, e);
         }

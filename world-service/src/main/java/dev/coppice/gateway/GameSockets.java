@@ -1,6 +1,7 @@
 package dev.coppice.gateway;
 
 import dev.coppice.host.Connection;
+import dev.coppice.host.Directory;
 import dev.coppice.host.Worlds;
 import dev.coppice.protocol.Proto;
 import dev.coppice.security.Gates;
@@ -8,6 +9,7 @@ import dev.coppice.world.limit.Limits;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +21,7 @@ import org.eclipse.jetty.websocket.core.CoreSession;
 import org.eclipse.jetty.websocket.core.server.Handshaker;
 import org.eclipse.jetty.websocket.core.server.WebSocketNegotiator;
 import org.eclipse.jetty.websocket.core.server.WebSocketServerComponents;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
@@ -36,15 +39,17 @@ final class GameSockets {
     private final Handshaker handshaker = Handshaker.newInstance();
     private final Worlds worlds;
     private final Gates gates;
+    private final @Nullable Directory directory;
     private final int mostSockets;
     private final Set<OpenSocket> sockets = ConcurrentHashMap.newKeySet();
 
     @Autowired
-    GameSockets(Worlds worlds, Gates gates) {
-        this(worlds, gates, Limits.CONNECTIONS);
+    GameSockets(Worlds worlds, Gates gates, Optional<Directory> directory) {
+        this(worlds, gates, directory.orElse(null), Limits.CONNECTIONS);
     }
 
-    GameSockets(Worlds worlds, Gates gates, int mostSockets) {
+    GameSockets(Worlds worlds, Gates gates, @Nullable Directory directory, int mostSockets) {
+        this.directory = directory;
         this.mostSockets = mostSockets;
         this.worlds = worlds;
         this.gates = gates;
@@ -66,7 +71,11 @@ final class GameSockets {
     OpenSocket open(CoreSession jetty) {
         GameEndPoint endPoint = GameEndPoint.under(jetty);
         var link = new SocketLink(jetty, endPoint);
-        var connection = new Connection(link, worlds::find, gates.forNewSocket());
+        var connection = new Connection(
+                link,
+                directory == null ? worlds::find : name -> worlds.running(name).orElse(null),
+                gates.forNewSocket(),
+                directory);
         var socket = new OpenSocket(
                 link,
                 connection,

@@ -9,6 +9,7 @@ import dev.coppice.protocol.Proto;
 import dev.coppice.storage.Backup;
 import dev.coppice.storage.CarryOver;
 import dev.coppice.storage.CarryReport;
+import dev.coppice.storage.Claimant;
 import dev.coppice.storage.DatabaseJournal;
 import dev.coppice.storage.Records;
 import dev.coppice.storage.Saved.Kind;
@@ -41,7 +42,7 @@ public final class Catalog implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
     private static final long MEND_EVERY_SECONDS = 5;
 
-    private interface Change<T> {
+    interface Change<T> {
         T make() throws IOException;
     }
 
@@ -49,6 +50,8 @@ public final class Catalog implements AutoCloseable {
     private final Store store;
     private final Handlers handlers;
     private final Launcher launcher;
+    private final Tenancy tenancy;
+    private final boolean isAlone;
     private final ReentrantLock turn = new ReentrantLock(true);
     /** Worlds whose change failed part of the way, so that only the store knows what they are now. */
     private final Set<String> unsettled = ConcurrentHashMap.newKeySet();
@@ -56,21 +59,31 @@ public final class Catalog implements AutoCloseable {
     private final ScheduledExecutorService mender =
             Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "world-mender"));
 
-    public Catalog(Worlds worlds, Store store, Handlers handlers, Function<String, WorldEvents> newEvents) {
+    public Catalog(
+            Worlds worlds, Store store, Handlers handlers, Function<String, WorldEvents> newEvents, Claimant claimant) {
         this.worlds = worlds;
         this.store = store;
         this.handlers = handlers;
-        this.launcher = new Launcher(worlds, store, handlers, newEvents);
+        this.launcher = new Launcher(worlds, store, handlers, newEvents, claimant);
+        this.tenancy = new Tenancy(this, launcher, worlds, store);
+        this.isAlone = claimant.equals(Claimant.ALONE);
+    }
+
+    /** For a node of a cluster, in place of {@link #open}. */
+    public Tenancy tenancy() {
+        return tenancy;
     }
 
     /** Hosts these and every stored world. Throws {@link DropsStateException} or {@link UnreadableException}. */
     public void open(List<PackedWorld> given, boolean force) throws IOException {
-        turn.lock();
-        try {
+        exclusively(() -> {
             new Opening(store, launcher, force).open(given);
-        } finally {
-            turn.unlock();
-        }
+            return true;
+        });
+        opened();
+    }
+
+    void opened() {
         worlds.loaded();
         var unused =
                 mender.scheduleWithFixedDelay(this::mend, MEND_EVERY_SECONDS, MEND_EVERY_SECONDS, TimeUnit.SECONDS);
@@ -174,7 +187,9 @@ public final class Catalog implements AutoCloseable {
                         stored.map(Store.Snapshot::state).orElseGet(Records::new), files.loaded(), dryRun || force)
                 .report();
         List<String> stale = staleSpawners(running, files.loaded());
-        requireRoom(running);
+        if (stored.isEmpty()) {
+            requireRoom();
+        }
         if (!dryRun && (changed || running == null)) {
             store.storeFiles(name, files.digest(), files.zip().path());
             report = stopped(name, "the world has a new definition", () -> {
@@ -191,7 +206,9 @@ public final class Catalog implements AutoCloseable {
     private Revision restore(Backup backup, PackedWorld files, CarryOver carry, boolean force) throws IOException {
         String name = files.name();
         HostedWorld running = worlds.find(name);
-        requireRoom(running);
+        if (running == null) {
+            requireRoom();
+        }
         if (store.fit(backup, name) == Store.RewardFit.CONFLICT && !force) {
             throw new ConflictException(
                     "the backup has rewards that this world's feed lacks and cannot take in, since it has others."
@@ -210,9 +227,24 @@ public final class Catalog implements AutoCloseable {
         });
     }
 
-    private void requireRoom(@Nullable HostedWorld running) {
-        if (running == null && worlds.all().size() >= Limits.WORLDS) {
+    void requireRoom() throws IOException {
+        if (store.names().size() >= Limits.WORLDS) {
             throw new ConflictException("a service can host at most " + Limits.WORLDS + " worlds");
+        }
+    }
+
+    /** For a world that has stopped here, and is another node's now. Call it {@link #exclusively}. */
+    void forget(String name) {
+        unsettled.remove(name);
+        launcher.forget(name);
+    }
+
+    <T> T exclusively(Change<T> change) throws IOException {
+        turn.lock();
+        try {
+            return change.make();
+        } finally {
+            turn.unlock();
         }
     }
 
@@ -225,8 +257,10 @@ public final class Catalog implements AutoCloseable {
         if (worlds.isLoading()) {
             throw new UnavailableException("the service is loading its worlds");
         }
-        turn.lock();
-        try {
+        return exclusively(() -> {
+            if (!isAlone && !tenancy.isPlacedHere(name)) {
+                throw new UnavailableException("the world is moving to another node");
+            }
             if (worlds.isStandingStill(name)) {
                 throw new UnavailableException("the world cannot commit changes now");
             }
@@ -234,9 +268,7 @@ public final class Catalog implements AutoCloseable {
                 throw new UnavailableException("another process has taken over the world");
             }
             return change.make();
-        } finally {
-            turn.unlock();
-        }
+        });
     }
 
     private <T> T stopped(String name, String why, Change<T> change) throws IOException {

@@ -23,18 +23,24 @@ public final class Connection {
     private final Link link;
     private final Function<String, @Nullable HostedWorld> worlds;
     private final Gate gate;
+    private final @Nullable Directory directory;
     private @Nullable Session session;
     /** Before any cap, since a newer token can raise it. */
     private Proto.View askedView = Proto.View.getDefaultInstance();
 
     private volatile boolean ended;
+    /** Once it is being sent on, what it says is dropped. Its library sends that again to the next node. */
+    private volatile boolean referred;
 
     /** For a client in the same process, which is taken at its word. */
     public Connection(Link link, Function<String, @Nullable HostedWorld> worlds) {
-        this(link, worlds, Gate.OPEN);
+        this(link, worlds, Gate.OPEN, null);
     }
 
-    public Connection(Link link, Function<String, @Nullable HostedWorld> worlds, Gate gate) {
+    /** A single node has no directory. */
+    public Connection(
+            Link link, Function<String, @Nullable HostedWorld> worlds, Gate gate, @Nullable Directory directory) {
+        this.directory = directory;
         this.link = link;
         this.worlds = worlds;
         this.gate = gate;
@@ -50,7 +56,7 @@ public final class Connection {
     }
 
     private boolean receive(ByteBuffer bytes, boolean mayBlock) {
-        if (ended) {
+        if (ended || referred) {
             return true;
         }
         int size = bytes.remaining();
@@ -89,7 +95,7 @@ public final class Connection {
     }
 
     public synchronized boolean hasJoined() {
-        return session != null;
+        return session != null || referred;
     }
 
     /** Closes it if its token has run out, and returns whether it did. */
@@ -134,6 +140,10 @@ public final class Connection {
         }
         Proto.Hello hello = message.getHello();
         HostedWorld world = worlds.apply(hello.getWorld());
+        if (world == null && directory != null) {
+            refer(hello.getWorld(), "");
+            return;
+        }
         if (world == null) {
             close(Proto.CloseCode.CLOSE_CODE_UNKNOWN_WORLD, "there is no world named '" + hello.getWorld() + "'");
             return;
@@ -147,12 +157,30 @@ public final class Connection {
         // The session is known before it sends anything, since a failed write calls ended() at once.
         session = world.sessions().create(link, granted);
         session.grant = grant;
+        session.onMoved = why -> refer(hello.getWorld(), why);
         if (!world.sessions().open(session, message.getRequestsList(), size)) {
             close(Proto.CloseCode.CLOSE_CODE_GOING_AWAY, "the world has stopped");
             return;
         }
         tellTokenLifetime(session);
+        if (directory != null) {
+            session.send(
+                    Traffic.Kind.CONTROL,
+                    Proto.ServerMessage.newBuilder()
+                            .addAllOtherUrls(directory.otherSocketUrls())
+                            .build());
+        }
         offerUpkeep(session, message, false);
+    }
+
+    /** It takes no lock, since a world calls it as it stops. */
+    private void refer(String world, String why) {
+        if (directory == null) {
+            link.close(Proto.CloseCode.CLOSE_CODE_GOING_AWAY, why);
+        } else {
+            referred = true;
+            Referral.start(directory, world, link);
+        }
     }
 
     private synchronized void take(

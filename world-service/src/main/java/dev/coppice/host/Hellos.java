@@ -21,7 +21,7 @@ final class Hellos {
         Proto.Resume resume = hello.getResume();
         boolean resumes = hasLayout
                 && resume.getIncarnation() == host.incarnation()
-                && resume.getVersion() >= host.firstVersion()
+                && resume.getVersion() > 0
                 && resume.getVersion() <= host.summary().version();
         return new Subscriber.Arrival(
                 new Identity(
@@ -35,7 +35,7 @@ final class Hellos {
                 host.layout().staleAmong(hello.getBuiltForList()),
                 hasLayout,
                 view(hello.getView(), hello.getRole()),
-                resumes ? Resume.of(resume) : null);
+                resumes ? Resume.of(resume, host.firstVersion(), host.layout()) : null);
     }
 
     static View view(Proto.View view, Proto.Role role) {

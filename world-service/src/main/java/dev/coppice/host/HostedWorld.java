@@ -229,7 +229,7 @@ public final class HostedWorld {
         return networkInFile;
     }
 
-    /** Loading numbers all changes afresh, so a client from before this version cannot resume. */
+    /** Loading numbers all changes afresh, so what a client holds from before this version is replaced. */
     long firstVersion() {
         return firstVersion;
     }

@@ -7,6 +7,7 @@ import dev.coppice.definition.InvalidWorldException;
 import dev.coppice.definition.LoadedWorld;
 import dev.coppice.definition.WorldArchive;
 import dev.coppice.storage.CarryOver;
+import dev.coppice.storage.Claimant;
 import dev.coppice.storage.DataFolder;
 import dev.coppice.storage.DatabaseJournal;
 import dev.coppice.storage.PieceKey;
@@ -36,6 +37,7 @@ final class Launcher {
     private final Worlds worlds;
     private final Store store;
     private final Handlers handlers;
+    private final Claimant claimant;
     private final Function<String, WorldEvents> newEvents;
     private final Map<String, WorldEvents> events = new HashMap<>();
     /** For each world that has been claimed, the highest fence that can be this process's own. */
@@ -46,7 +48,9 @@ final class Launcher {
     /** A stored world, with the definition that it is to have. */
     record Stored(Store.Snapshot snapshot, LoadedWorld loaded) {}
 
-    Launcher(Worlds worlds, Store store, Handlers handlers, Function<String, WorldEvents> newEvents) {
+    Launcher(
+            Worlds worlds, Store store, Handlers handlers, Function<String, WorldEvents> newEvents, Claimant claimant) {
+        this.claimant = claimant;
         this.worlds = worlds;
         this.store = store;
         this.handlers = handlers;
@@ -83,9 +87,13 @@ final class Launcher {
     DatabaseJournal claim(String name) throws IOException {
         // A claim that fails may still have been committed.
         fences.computeIfPresent(name, (world, fence) -> fence + 1);
-        DatabaseJournal journal = store.claim(name, worlds.systemMillis());
+        DatabaseJournal journal = store.claim(name, worlds.systemMillis(), claimant);
         fences.put(name, journal.claimed().fence());
         return journal;
+    }
+
+    void release(String name) throws IOException {
+        store.release(name, claimant);
     }
 
     /** Whether another process has claimed a world since this one did. Only a start may take it back. */

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,9 @@ final class Session {
     final long id;
     /** Its connection sets this before it opens, and again with each newer token. */
     volatile Grant grant;
+
+    /** Hears why the world is no longer here. Its connection sets this before it opens. */
+    volatile Consumer<String> onMoved = why -> {};
 
     private final Upkeep upkeep = new Upkeep();
     private final AtomicInteger waitingRequests = new AtomicInteger();
@@ -132,7 +136,11 @@ final class Session {
     }
 
     void close(Proto.CloseCode code, String why) {
-        link.close(code, why);
+        if (code == Proto.CloseCode.CLOSE_CODE_MOVED) {
+            onMoved.accept(why);
+        } else {
+            link.close(code, why);
+        }
     }
 
     /** Any thread. */

@@ -95,7 +95,7 @@ final class WorldRunner {
     private void stopOn(Throwable failure) {
         if (failure.getCause() instanceof FencedException) {
             LOG.error("World {} has stopped here, because another process has taken it over", world.name());
-            stop(State.TAKEN, Proto.CloseCode.CLOSE_CODE_GOING_AWAY, "another process has taken over the world");
+            stop(State.TAKEN, Proto.CloseCode.CLOSE_CODE_MOVED, "another process has taken over the world");
         } else {
             // Its state can no longer be trusted, and the other worlds must go on.
             LOG.error("World {} has stopped on an unexpected error, and will be loaded again", world.name(), failure);

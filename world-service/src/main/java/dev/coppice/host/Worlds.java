@@ -82,6 +82,18 @@ public final class Worlds implements AutoCloseable {
         return world;
     }
 
+    /** Whether a world of this name is loaded, even if it has stopped. */
+    public boolean has(String name) {
+        return runners.containsKey(name);
+    }
+
+    /** Empty for one that has stopped, too. */
+    public Optional<HostedWorld> running(String name) {
+        return Optional.ofNullable(runners.get(name))
+                .filter(runner -> runner.state() == WorldRunner.State.RUNNING)
+                .map(WorldRunner::world);
+    }
+
     /** In order of name. */
     public List<HostedWorld> all() {
         return runners.values().stream().map(WorldRunner::world).toList();

@@ -189,8 +189,15 @@ final class Interest {
                 }
             });
         }
+        if (from.isFromBeforeLoad()) {
+            from.builtWalls(shards.layoutShards()).forEach(backlog::leave);
+        }
         for (Shard shard : visible()) {
-            if (from.broken().contains(shard.id) || (!from.held().contains(shard.id) && !shard.isEmpty())) {
+            if (from.isFromBeforeLoad() && from.held().contains(shard.id)) {
+                // The batches keep its old version until this is done, so a resume meanwhile is from before the load
+                // too.
+                backlog.replace(shard, from.version(), nowMillis);
+            } else if (from.broken().contains(shard.id) || (!from.held().contains(shard.id) && !shard.isEmpty())) {
                 backlog.missing(shard, nowMillis);
             } else if (from.held().contains(shard.id) && shard.epoch() > from.version()) {
                 backlog.missed(shard, from.version(), nowMillis);

@@ -149,6 +149,10 @@ public final class Shards {
         return index.overlapping(box);
     }
 
+    int layoutShards() {
+        return layout.shards();
+    }
+
     boolean hasExisted(int id) {
         return id >= 0 && id <= Math.max(highestId, layout.shards() - 1);
     }

@@ -80,7 +80,8 @@ public final class Subscriber {
         this.layoutBytesLeft = arrival.hasLayout() ? 0 : layoutBytes;
         this.joinedAtMillis = nowMillis;
         this.joinedAtVersion = shards.version();
-        this.resumed = arrival.resume() != null;
+        // After a load everyone comes back at once, and needs as much as a newcomer.
+        this.resumed = arrival.resume() != null && !arrival.resume().isFromBeforeLoad();
         this.allowance = new Allowance(link, identity.role() == Proto.Role.ROLE_SERVER, nowMillis);
         Resume resume = requireNonNullElse(arrival.resume(), Resume.NOTHING);
         this.interest = new Interest(shards, backlog, arrival.staleSpawners(), arrival.view(), resume);

@@ -48,6 +48,7 @@ final class Access {
         rules.add(new Rule(route("GET /api/v1/openapi.yaml"), EVERY_ROLE));
         rules.add(new Rule(route("GET /api/v1/me"), EVERY_ROLE));
         rules.add(new Rule(worldList, READERS));
+        rules.add(new Rule(route("GET /api/v1/nodes"), READERS));
         rules.add(new Rule(metrics, READERS));
 
         allow(EVERY_ROLE, "GET /layout", "GET /layout/{spawner}");

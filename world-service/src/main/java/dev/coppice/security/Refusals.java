@@ -10,7 +10,7 @@ import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
 import tools.jackson.databind.json.JsonMapper;
 
 /** RFC 9457 problem details for calls that are turned away before any route sees them. */
-final class Refusals {
+public final class Refusals {
     private record Problem(String detail, int status, String title) {}
 
     private Refusals() {}
@@ -19,7 +19,7 @@ final class Refusals {
         return JsonMapper.shared().writeValueAsBytes(new Problem(detail, status.value(), status.getReasonPhrase()));
     }
 
-    static void send(HttpServletResponse response, HttpStatus status, String detail) throws IOException {
+    public static void send(HttpServletResponse response, HttpStatus status, String detail) throws IOException {
         response.setStatus(status.value());
         response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
         if (status == HttpStatus.TOO_MANY_REQUESTS || status == HttpStatus.SERVICE_UNAVAILABLE) {

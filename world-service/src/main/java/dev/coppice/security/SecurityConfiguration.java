@@ -29,12 +29,17 @@ class SecurityConfiguration {
             + "style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'self'; "
             + "frame-ancestors 'none'";
 
+    /** A page's socket is redirected to whichever node has its world, even one that joins after the page was loaded. */
+    private static final String CLUSTER_POLICY = CONTENT_POLICY + "; connect-src 'self' ws: wss:";
+
+    private final SecuritySettings settings;
     /** Null in dev mode. */
     private final @Nullable Tokens tokens;
 
     private final CorsFilter origins;
 
     SecurityConfiguration(SecuritySettings settings) {
+        this.settings = settings;
         tokens = settings.tokens;
         origins = Origins.filter(settings.origins);
     }
@@ -64,7 +69,8 @@ class SecurityConfiguration {
                 // Layouts are cached by ETag, and HSTS binds a whole domain, which is not this service's to decide.
                 .headers(headers -> headers.cacheControl(cache -> cache.disable())
                         .httpStrictTransportSecurity(hsts -> hsts.disable())
-                        .contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
+                        .addHeaderWriter((request, response) -> response.setHeader(
+                                "Content-Security-Policy", settings.hasNodes() ? CLUSTER_POLICY : CONTENT_POLICY)))
                 .addFilter(origins)
                 .addFilterBefore(new SubjectInLogs(), ExceptionTranslationFilter.class)
                 .addFilterBefore(new CallLimits(quotas), AuthorizationFilter.class)

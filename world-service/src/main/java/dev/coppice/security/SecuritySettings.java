@@ -3,6 +3,7 @@ package dev.coppice.security;
 import dev.coppice.world.limit.BadInputException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,9 +21,26 @@ public final class SecuritySettings {
 
     final CorsConfiguration origins;
 
-    private SecuritySettings(@Nullable Tokens tokens, CorsConfiguration origins) {
+    private volatile @Nullable Predicate<String> isNode;
+
+    private SecuritySettings(@Nullable Tokens tokens, CorsConfiguration configured) {
         this.tokens = tokens;
-        this.origins = origins;
+        this.origins = new CorsConfiguration(configured) {
+            @Override
+            public @Nullable String checkOrigin(@Nullable String origin) {
+                Predicate<String> nodes = isNode;
+                return origin != null && nodes != null && nodes.test(origin) ? origin : super.checkOrigin(origin);
+            }
+        };
+    }
+
+    /** In a cluster, the pages of one node open sockets to the others. */
+    public void allowNodes(Predicate<String> isOriginOfANode) {
+        isNode = isOriginOfANode;
+    }
+
+    boolean hasNodes() {
+        return isNode != null;
     }
 
     /** Makes the data folder's key if need be. Throws {@link BadInputException}. */

@@ -57,7 +57,7 @@ public final class Database implements Closeable {
     }
 
     /** Connects, and makes or upgrades the tables. */
-    static Database open(Address address, DataFolder folder) throws IOException {
+    static Database open(Address address, DataFolder folder, @Nullable String node) throws IOException {
         String url = address.url();
         if (url != null && !isPostgresUrl(url)) {
             throw new BadInputException(
@@ -65,7 +65,7 @@ public final class Database implements Closeable {
                             + " spring.datasource.username and the password in spring.datasource.password."
                             + " Leave it out for SQLite, which is kept in --data-dir.");
         }
-        HikariConfig config = url == null ? sqlite(folder) : postgres(address);
+        HikariConfig config = url == null ? sqlite(folder) : postgres(address, node);
         config.setPoolName("coppice");
         config.setMaximumPoolSize(CONNECTIONS);
         config.setMinimumIdle(2);
@@ -107,6 +107,17 @@ public final class Database implements Closeable {
         } finally {
             writer.unlock();
         }
+    }
+
+    void disconnect(String node) throws IOException {
+        write(sql -> sql.list(
+                row -> true,
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ? AND usename = current_user",
+                applicationName(node)));
+    }
+
+    private static String applicationName(String node) {
+        return "coppice " + node;
     }
 
     @Override
@@ -206,19 +217,19 @@ public final class Database implements Closeable {
     }
 
     /** Whatever the URL itself sets outranks these. */
-    private static HikariConfig postgres(Address address) {
+    private static HikariConfig postgres(Address address, @Nullable String node) {
         var config = new HikariConfig();
         config.setJdbcUrl(address.url());
         config.setUsername(address.user());
         config.setPassword(address.password());
-        config.addDataSourceProperty("ApplicationName", "coppice");
+        config.addDataSourceProperty("ApplicationName", node == null ? "coppice" : applicationName(node));
         config.addDataSourceProperty("connectTimeout", "5");
         config.addDataSourceProperty("socketTimeout", "60");
         config.addDataSourceProperty("tcpKeepAlive", "true");
         // A commit must be on disk, and a process that died in a transaction must not keep its world locked.
         config.setConnectionInitSql("""
-                SELECT set_config('idle_in_transaction_session_timeout', '30s', false),
-                       CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END""");
+                SELECT set_config('idle_in_transaction_session_timeout', '%s', false),
+                       CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END""".formatted(node == null ? "30s" : "5s"));
         return config;
     }
 }

@@ -135,7 +135,8 @@ public final class RewardFeed {
         }
     }
 
-    void announce(String world) {
+    /** Ends the waits for one world. */
+    public void announce(String world) {
         for (Waiter waiter : waiters) {
             if (waiter.world().equals(world)) {
                 waiter.more().complete(null);

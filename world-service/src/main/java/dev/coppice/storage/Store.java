@@ -54,9 +54,14 @@ public final class Store implements Closeable {
 
     /** Throws {@link UnreadableException} if the folder is in use, or the database damaged or too new. */
     public static Store open(Path dataFolder, Database.Address address) throws IOException {
+        return open(dataFolder, address, null);
+    }
+
+    /** The same for a node of a cluster, by whose id the others can {@link #disconnect} it. */
+    public static Store open(Path dataFolder, Database.Address address, @Nullable String node) throws IOException {
         DataFolder folder = DataFolder.take(dataFolder);
         try {
-            return new Store(folder, Database.open(address, folder));
+            return new Store(folder, Database.open(address, folder, node));
         } catch (IOException | RuntimeException e) {
             folder.close();
             throw e;
@@ -101,6 +106,19 @@ public final class Store implements Closeable {
         });
     }
 
+    /** In order of name, with those of deleted worlds. */
+    public List<WorldRow> rows() throws IOException {
+        return database.read(WorldRow::all);
+    }
+
+    /** In order. */
+    public List<String> names() throws IOException {
+        return rows().stream()
+                .filter(row -> row.definition() != null)
+                .map(WorldRow::name)
+                .toList();
+    }
+
     public Optional<WorldRow> row(String world) throws IOException {
         return database.read(sql -> WorldRow.find(sql, world));
     }
@@ -127,10 +145,20 @@ public final class Store implements Closeable {
 
     /** Takes a world, or a name for a new one, from whoever had it. */
     public DatabaseJournal claim(String world, long systemMillis) throws IOException {
+        return claim(world, systemMillis, Claimant.ALONE);
+    }
+
+    /** The same, but it throws {@link FencedException} if the claimant may not. */
+    public DatabaseJournal claim(String world, long systemMillis, Claimant claimant) throws IOException {
         return database.write(sql -> {
             sql.update("""
                     INSERT INTO coppice_worlds (name, fence, last_pass, checkpoint_pass, pieces_sum, last_cursor, trimmed_cursor, deleted_at)
-                    VALUES (?, 1, 0, 0, 0, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET fence = coppice_worlds.fence + 1""", world, RewardFeed.START, RewardFeed.START, systemMillis);
+                    VALUES (?, 1, 0, 0, 0, ?, ?, ?)
+                    ON CONFLICT (name) DO UPDATE SET fence = coppice_worlds.fence + 1""", world, RewardFeed.START, RewardFeed.START, systemMillis);
+            if (!claimant.mayTake(WorldRow.find(sql, world).orElseThrow())) {
+                throw new FencedException(world);
+            }
+            sql.update("UPDATE coppice_worlds SET owner = ? WHERE name = ?", claimant.owner(), world);
             long bytes = sql.find(
                             row -> row.getLong(1),
                             "SELECT SUM(LENGTH(record)) FROM coppice_journal WHERE world = ?",
@@ -139,6 +167,19 @@ public final class Store implements Closeable {
             return new DatabaseJournal(
                     database, feed, upkeep, WorldRow.find(sql, world).orElseThrow(), bytes);
         });
+    }
+
+    /** Lets a world go, if it is the claimant's. Raising the fence ends a checkpoint or a commit that is still under way. */
+    public void release(String world, Claimant claimant) throws IOException {
+        database.write(sql -> sql.update(
+                "UPDATE coppice_worlds SET owner = NULL, fence = fence + 1 WHERE name = ? AND owner = ?",
+                world,
+                claimant.owner()));
+    }
+
+    /** Ends the transactions of a node that is gone. One that froze while it was sending a statement never times out. */
+    public void disconnect(String node) throws IOException {
+        database.disconnect(node);
     }
 
     /** Writes a world as of one moment, without holding it up. */

@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  * A world's row, which every write to that world locks.
  *
  * @param definition the digest of its files, or null once it has been deleted
+ * @param owner who raised its fence last, or null once they have let it go
  */
 public record WorldRow(
         String name,
         @Nullable String definition,
         long fence,
+        @Nullable String owner,
         long lastPass,
         long checkpointPass,
         long piecesSum,
@@ -63,6 +65,7 @@ public record WorldRow(
                 row.getString("name"),
                 row.getString("definition"),
                 row.getLong("fence"),
+                row.getString("owner"),
                 row.getLong("last_pass"),
                 row.getLong("checkpoint_pass"),
                 row.getLong("pieces_sum"),

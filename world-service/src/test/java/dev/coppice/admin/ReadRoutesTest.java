@@ -131,6 +131,7 @@ class ReadRoutesTest {
                         "put ~/backup",
                         "get ~/rewards",
                         "get /api/v1/me",
+                        "get /api/v1/nodes",
                         "get ~/status",
                         "get ~/players",
                         "get ~/hashes",

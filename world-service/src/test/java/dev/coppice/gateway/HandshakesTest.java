@@ -49,7 +49,7 @@ class HandshakesTest {
     @Test
     void aSocketRefusedAtTheLimitTakesNoPlace() throws Exception {
         ServedWorld dell = service.host(Dell.YAML);
-        var sockets = new GameSockets(service.bean(Worlds.class), service.bean(Gates.class), 1);
+        var sockets = new GameSockets(service.bean(Worlds.class), service.bean(Gates.class), null, 1);
         var server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         WebSocketServerComponents.ensureWebSocketComponents(server);
         server.setHandler(new Handler.Abstract() {

@@ -25,7 +25,7 @@ class CrashIT {
         try (var service = new Installation(folder, engine.newDatabase())) {
             ServiceProcess first = service.start().awaitReady();
             try (var relay = new Relay(service.port);
-                    var load = new Load(service, relay.socketUrl(), random.split())) {
+                    var load = new Load(service.rest, service.socketUrl(), relay.socketUrl(), random.split())) {
                 var killer = new Killer(service, first, load, relay, random);
                 load.play();
 

@@ -69,7 +69,7 @@ final class Installation implements AutoCloseable {
         var arguments = new ArrayList<>(more);
         arguments.add("--data-dir=" + data);
         arguments.addAll(Engine.arguments(address));
-        var process = new ServiceProcess(onPort, Files.createDirectories(folder.resolve("tmp")), arguments);
+        var process = new ServiceProcess(onPort, Files.createDirectories(folder.resolve("tmp")), List.of(), arguments);
         started.add(process);
         return process;
     }

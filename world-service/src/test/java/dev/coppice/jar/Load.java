@@ -39,20 +39,19 @@ final class Load implements AutoCloseable {
     private volatile boolean closed;
 
     Load(Installation service) {
-        this(service, service.socketUrl(), new SplittableRandom(1));
+        this(service.rest, service.socketUrl(), service.socketUrl(), new SplittableRandom(1));
     }
 
     /** Everyone joins, and waits for {@link #play}. */
-    Load(Installation service, URI serversUrl, SplittableRandom seeds) {
-        rest = service.rest;
+    Load(Rest rest, URI url, URI serversUrl, SplittableRandom seeds) {
+        this.rest = rest;
         feed = new FeedReader(rest);
-        observer = new SocketCaller(
-                service.socketUrl(), "observer", ClientOptions.observer(Quarry.NAME, "observer"), accounts);
+        observer = new SocketCaller(url, "observer", ClientOptions.observer(Quarry.NAME, "observer"), accounts);
         for (int i = 0; i < OF_EACH; i++) {
             var server = new SocketCaller(
                     serversUrl, "server-" + i, ClientOptions.server(Quarry.NAME, "server-" + i), accounts);
             var player = new SocketCaller(
-                    service.socketUrl(),
+                    url,
                     "player-" + i,
                     ClientOptions.player(Quarry.NAME, "player-" + i).startAt(0, 5, 0),
                     accounts);

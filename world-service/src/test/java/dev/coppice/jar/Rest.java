@@ -7,25 +7,61 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.function.IntSupplier;
+import tools.jackson.databind.JsonNode;
 
 /** The {@link Quarry}'s routes on one port. A call throws {@link UncheckedIOException} if no answer comes. */
 final class Rest {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private static final String WORLD = "/api/v1/worlds/" + Quarry.NAME;
 
-    private final int port;
+    private final IntSupplier port;
+    private final String world;
 
     Rest(int port) {
+        this(() -> port);
+    }
+
+    Rest(IntSupplier port) {
+        this(port, Quarry.NAME);
+    }
+
+    private Rest(IntSupplier port, String name) {
         this.port = port;
+        this.world = "/api/v1/worlds/" + name;
+    }
+
+    /** The same for another world. */
+    Rest of(String name) {
+        return new Rest(port, name);
+    }
+
+    Reply worlds() {
+        return send(to("/api/v1/worlds"));
+    }
+
+    JsonNode nodes() {
+        return send(to("/api/v1/nodes")).ok();
+    }
+
+    String metrics() {
+        return send(to("/actuator/prometheus")).text();
+    }
+
+    Reply restore(byte[] backup) {
+        return send(to(world + "/backup").PUT(HttpRequest.BodyPublishers.ofByteArray(backup)));
+    }
+
+    Reply delete() {
+        return send(to(world).DELETE());
     }
 
     Reply get(String path) {
-        return send(to(WORLD + path));
+        return send(to(world + path));
     }
 
     Reply hit(String key, Quarry.Swing swing) {
-        return send(to(WORLD + "/hits")
+        return send(to(world + "/hits")
                 .header("Idempotency-Key", key)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(swing.json())));
@@ -33,7 +69,7 @@ final class Rest {
 
     Reply define(String yaml) {
         return send(
-                to(WORLD).header("Content-Type", "application/yaml").PUT(HttpRequest.BodyPublishers.ofString(yaml)));
+                to(world).header("Content-Type", "application/yaml").PUT(HttpRequest.BodyPublishers.ofString(yaml)));
     }
 
     /** The status of {@code readiness} or {@code liveness}. */
@@ -42,7 +78,7 @@ final class Rest {
     }
 
     private HttpRequest.Builder to(String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port.getAsInt() + path))
                 .timeout(ServiceProcess.PATIENCE);
     }
 

@@ -33,7 +33,8 @@ final class ServiceProcess implements AutoCloseable {
 
     private final Thread reader = new Thread(this::readOutput, "service-output");
 
-    ServiceProcess(int port, Path temporaryFolder, List<String> arguments) throws IOException {
+    ServiceProcess(int port, Path temporaryFolder, List<String> javaOptions, List<String> arguments)
+            throws IOException {
         this.port = port;
         var command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -41,12 +42,9 @@ final class ServiceProcess implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + temporaryFolder,
-                "-jar",
-                JAR,
-                "serve",
-                "--dev",
-                "--port=" + port));
+                "-Djava.io.tmpdir=" + temporaryFolder));
+        command.addAll(javaOptions);
+        command.addAll(List.of("-jar", JAR, "serve", "--dev", "--port=" + port));
         command.addAll(arguments);
         process = new ProcessBuilder(command).redirectErrorStream(true).start();
         reader.start();
@@ -120,6 +118,15 @@ final class ServiceProcess implements AutoCloseable {
                 .redirectInput(ProcessBuilder.Redirect.PIPE)
                 .start();
         assertThat(prlimit.onExit().join().exitValue()).isZero();
+    }
+
+    void signal(String name) throws IOException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid())
+                        .start()
+                        .onExit()
+                        .join()
+                        .exitValue())
+                .isZero();
     }
 
     /** SIGKILL. */

@@ -91,6 +91,37 @@ final class Tables implements AutoCloseable {
         update("UPDATE coppice_worlds SET fence = fence");
     }
 
+    void letCommitsGo() throws SQLException {
+        connection.rollback();
+    }
+
+    /** From now on PostgreSQL notes, for each pass, whether it comes from the node that the world's row names. */
+    void noteWriters() throws SQLException {
+        update("""
+                CREATE TABLE writers (is_owner BOOLEAN);
+                CREATE FUNCTION note_writer() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                    INSERT INTO writers SELECT current_setting('application_name') = 'coppice ' || split_part(owner, ' ', 2)
+                    FROM coppice_worlds WHERE name = NEW.world;
+                    RETURN NEW;
+                END $$;
+                CREATE TRIGGER noted AFTER INSERT ON coppice_journal FOR EACH ROW EXECUTE FUNCTION note_writer()""");
+    }
+
+    List<String> writers() throws SQLException {
+        return column("SELECT DISTINCT is_owner FROM writers");
+    }
+
+    List<String> column(String query) throws SQLException {
+        var values = new ArrayList<String>();
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
+            while (rows.next()) {
+                values.add(rows.getString(1));
+            }
+        }
+        return values;
+    }
+
     void update(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.executeUpdate(sql);

@@ -44,6 +44,7 @@ class EveryRouteTest {
             GET W/layout/{spawner}                        | player observer viewer server admin
             GET W                                         | viewer server admin
             GET /api/v1/me                                | player observer viewer server admin
+            GET /api/v1/nodes                             | viewer server admin
             GET W/status                                  | viewer server admin
             GET W/players                                 | viewer server admin
             GET W/hashes                                  | viewer server admin

@@ -16,7 +16,7 @@ class TransactionTest {
     @Test
     void workThatThrowsLeavesNothingForTheNextTransactionToCommit() throws IOException {
         try (var data = DataFolder.take(folder);
-                var database = Database.open(Database.Address.EMBEDDED, data)) {
+                var database = Database.open(Database.Address.EMBEDDED, data, null)) {
             String insert = "INSERT INTO coppice_journal (world, pass, record) VALUES ('dell', ?, ?)";
 
             assertThatThrownBy(() -> database.write(sql -> {

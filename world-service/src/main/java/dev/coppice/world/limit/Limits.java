@@ -82,6 +82,15 @@ public final class Limits {
     public static final int CIRCLES_PER_UNTRUSTED_VIEW = 8;
 
     public static final int WORLDS = 1_000;
+
+    /** A client that holds more when the world is loaded again is sent the world afresh. */
+    public static final int BUILT_WALLS_RESUMED = 4_096;
+
+    /** REST calls on one node of a cluster that wait to learn where their world is. Each holds a thread. */
+    public static final int CALLS_WAITING_FOR_A_NODE = 100;
+    /** From one node to another. As many again can wait their turn. */
+    public static final int CALLS_FORWARDED_TO_A_NODE = 1_024;
+
     /** A world's journal is folded into its checkpoint at this size. */
     public static final int CHECKPOINT_BYTES = 8 << 20;
     /** Past this, a world commits no more until a checkpoint succeeds. */

@@ -8,6 +8,7 @@ import dev.coppice.host.PackedWorld;
 import dev.coppice.host.Revision;
 import dev.coppice.host.WorldEvents;
 import dev.coppice.host.Worlds;
+import dev.coppice.storage.Claimant;
 import dev.coppice.storage.DataFolder;
 import dev.coppice.storage.Database;
 import dev.coppice.storage.RewardFeed;
@@ -58,7 +59,7 @@ public final class StoredService implements Closeable {
     public StoredService start(boolean force, String... worldFiles) throws IOException {
         store = Store.open(folder, address);
         worlds = new Worlds(nowMillis::get, () -> FIRST_SYSTEM_MILLIS + nowMillis.get());
-        catalog = new Catalog(worlds, store, Handlers.NONE, name -> new WorldEvents() {});
+        catalog = new Catalog(worlds, store, Handlers.NONE, name -> new WorldEvents() {}, Claimant.ALONE);
         try {
             var given = new ArrayList<PackedWorld>();
             for (String yaml : worldFiles) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
@@ -14,14 +15,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /** A stretch of network on loopback between clients and a service, which a test can cut. */
 public final class Relay implements Closeable {
-    private final int servicePort;
+    private final InetSocketAddress service;
     private final ServerSocket listener;
     private final List<Socket> sockets = new ArrayList<>();
     private final Set<Socket> deafened = ConcurrentHashMap.newKeySet();
-    private boolean cut;
+    private Predicate<InetAddress> isCutOff = source -> false;
     private int turnedAway;
 
     public Relay(RunningService service) throws IOException {
@@ -30,8 +32,14 @@ public final class Relay implements Closeable {
     }
 
     public Relay(int servicePort) throws IOException {
-        this.servicePort = servicePort;
-        listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
+        this(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), servicePort));
+    }
+
+    public Relay(InetSocketAddress front, InetSocketAddress service) throws IOException {
+        this.service = service;
+        listener = new ServerSocket(front.getPort(), 0, front.getAddress());
         start(this::accept);
     }
 
@@ -40,10 +48,15 @@ public final class Relay implements Closeable {
     }
 
     /** Ends every connection, and turns new ones away until it is mended. */
-    public synchronized void cut() {
-        cut = true;
-        sockets.forEach(Relay::close);
-        sockets.clear();
+    public void cut() {
+        cutOff(source -> true);
+    }
+
+    /** The same for the clients at some addresses. */
+    public synchronized void cutOff(Predicate<InetAddress> sources) {
+        isCutOff = sources;
+        sockets.stream().filter(socket -> sources.test(socket.getInetAddress())).forEach(Relay::close);
+        sockets.removeIf(Socket::isClosed);
     }
 
     /** The clients that are connected now can still send, but hear nothing more on these connections. */
@@ -58,7 +71,7 @@ public final class Relay implements Closeable {
     }
 
     public synchronized void mend() {
-        cut = false;
+        isCutOff = source -> false;
     }
 
     public synchronized int turnedAway() {
@@ -76,14 +89,14 @@ public final class Relay implements Closeable {
     }
 
     private synchronized void join(Socket client) throws IOException {
-        if (cut) {
+        if (isCutOff.test(client.getInetAddress())) {
             turnedAway++;
             client.close();
             return;
         }
         Socket server;
         try {
-            server = new Socket(InetAddress.getLoopbackAddress(), servicePort);
+            server = new Socket(service.getAddress(), service.getPort());
         } catch (IOException down) {
             client.close();
             return;

@@ -1,0 +1,196 @@
+package dev.coppice.cluster;
+
+import dev.coppice.host.Directory;
+import dev.coppice.host.PackedWorld;
+import dev.coppice.host.WorldView;
+import dev.coppice.host.Worlds;
+import dev.coppice.protocol.Protocol;
+import dev.coppice.storage.Store;
+import dev.coppice.storage.WorldRow;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+
+/** This process's life as a node: it joins, says where worlds are, and hands its own over when it stops. Thread-safe. */
+public final class ClusterNode implements Directory {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
+    private static final long JOIN_POLL_MILLIS = 100;
+    private static final int POLLS_PER_LOOKUP = 10;
+    private static final int POLLS_PER_WARNING = 300;
+    private static final long LIST_WITHIN_MILLIS = 1_500;
+    private static final long STOP_STEP_SECONDS = 20;
+
+    private final ClusterSettings settings;
+    private final Node self;
+    private final NodeTls tls;
+    private final Members members;
+    private final Keeper keeper;
+    private final Store store;
+    private final Locator locator = new Locator(this::ask);
+    private final RollCall rollCall;
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "cluster-roll-call"));
+    private volatile @Nullable Sharding sharding;
+    private volatile boolean isStopping;
+
+    ClusterNode(
+            ClusterSettings settings,
+            Node self,
+            NodeTls tls,
+            Members members,
+            Rights rights,
+            Keeper keeper,
+            Worlds worlds,
+            Store store) {
+        this.settings = settings;
+        this.self = self;
+        this.tls = tls;
+        this.members = members;
+        this.keeper = keeper;
+        this.store = store;
+        this.rollCall = new RollCall(store, worlds, members, rights, keeper, this::wake);
+    }
+
+    /** Returns once this node is a member, however long that takes. Then it stores those of the worlds that are new. */
+    public void join(List<PackedWorld> given) throws IOException {
+        var started = new Sharding(settings, self, tls, members, keeper, this::wake);
+        sharding = started;
+        var unused = started.ended().thenRun(this::exitIfDowned);
+        List<String> asked = List.of();
+        for (int poll = 1; !members.up().contains(self); poll++) {
+            if (isStopping) {
+                throw new IOException("it was stopped before it had joined the cluster");
+            }
+            List<String> seeds = poll % POLLS_PER_LOOKUP == 1 && !members.isMember(self) ? Seeds.find(settings) : asked;
+            if (!seeds.isEmpty() && !seeds.equals(asked)) {
+                started.join(seeds);
+                asked = seeds;
+            }
+            if (poll % POLLS_PER_WARNING == 0) {
+                LOG.warn(
+                        "This node, {}:{}, waits for a cluster of at least {}. Its seeds are {}",
+                        settings.host(),
+                        settings.port(),
+                        settings.minNodes(),
+                        asked);
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(JOIN_POLL_MILLIS));
+        }
+        for (PackedWorld world : given) {
+            keeper.tenancy.seed(world);
+        }
+        keeper.tenancy.open();
+        var unusedCalls = timer.scheduleAtFixedRate(rollCall, 0, RollCall.EVERY_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    public Node self() {
+        return self;
+    }
+
+    public Map<Node, Members.Status> nodes() {
+        return members.all();
+    }
+
+    /** Each stored world, by name, with the reachable node that held it a second ago. */
+    public Map<String, Optional<Node>> owners() {
+        return rollCall.owners();
+    }
+
+    /** From the nodes that run them. One that does not answer soon counts as not served. */
+    public List<WorldView> describe(List<String> worlds) {
+        List<CompletableFuture<WorldView>> views = worlds.stream()
+                .map(name -> locator.find(name)
+                        .orTimeout(LIST_WITHIN_MILLIS, TimeUnit.MILLISECONDS)
+                        .handle((found, failure) ->
+                                Optional.ofNullable(found).map(Sighting::world).orElse(WorldView.unserved(name))))
+                .toList();
+        return views.stream().map(CompletableFuture::join).toList();
+    }
+
+    @Override
+    public CompletableFuture<Optional<String>> socketUrl(String world) {
+        try {
+            return exists(world)
+                    ? find(world).thenApply(node -> Optional.of(node.socketUrl()))
+                    : CompletableFuture.completedFuture(Optional.empty());
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    @Override
+    public List<String> otherSocketUrls() {
+        var others = new ArrayList<>(members.up());
+        others.remove(self);
+        // So that a lost node's clients do not all go to one other.
+        Collections.shuffle(others);
+        return others.stream().limit(Protocol.OTHER_URLS).map(Node::socketUrl).toList();
+    }
+
+    boolean exists(String world) throws IOException {
+        return owners().containsKey(world)
+                || store.row(world).map(WorldRow::definition).isPresent();
+    }
+
+    CompletableFuture<Node> find(String world) {
+        return locator.find(world).thenApply(Sighting::node);
+    }
+
+    /** First of all, while clients can still be told where their worlds have gone. */
+    @Order(Ordered.HIGHEST_PRECEDENCE)
+    @EventListener(ContextClosedEvent.class)
+    void stop() {
+        isStopping = true;
+        timer.shutdown();
+        Sharding running = sharding;
+        if (running != null && !running.ended().isDone()) {
+            if (members.up().contains(self) && !otherSocketUrls().isEmpty()) {
+                await(running.handOverAll());
+                // The coordinator may be on this node, and while it moves, no world can be placed.
+                await(locator.settled());
+            }
+            await(running.leave());
+        }
+        keeper.close();
+    }
+
+    private CompletableFuture<Sighting> ask(String world, Duration within) {
+        Sharding running = sharding;
+        return running == null || running.ended().isDone() ? new CompletableFuture<>() : running.ask(world, within);
+    }
+
+    private void wake(String world) {
+        var unused = locator.find(world);
+    }
+
+    /** A node that has been downed can never be a member again. Its supervisor starts a new one. */
+    private void exitIfDowned() {
+        if (!isStopping) {
+            LOG.error("This node has been put out of the cluster, and stops. Start it again to have it rejoin");
+            new Thread(() -> System.exit(1), "cluster-exit").start();
+        }
+    }
+
+    private static void await(CompletableFuture<?> step) {
+        step.copy()
+                .orTimeout(STOP_STEP_SECONDS, TimeUnit.SECONDS)
+                .exceptionally(unfinished -> null)
+                .join();
+    }
+}

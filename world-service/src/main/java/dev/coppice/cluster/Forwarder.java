@@ -1,0 +1,84 @@
+package dev.coppice.cluster;
+
+import dev.coppice.host.Worlds;
+import dev.coppice.security.Refusals;
+import dev.coppice.world.limit.Limits;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
+import org.springframework.security.web.util.matcher.OrRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
+import org.springframework.web.filter.OncePerRequestFilter;
+
+/**
+ * Decides which node takes a call on a world, once the caller has been let in. A redirect would not do: curl, browsers and
+ * most libraries drop the token on the way to another host.
+ */
+final class Forwarder extends OncePerRequestFilter {
+    private static final String WORLD = "/api/v1/worlds/{world}";
+    private static final long WAIT_MILLIS = 3_000;
+
+    private final RequestMatcher anyCall = PathPatternRequestMatcher.pathPattern(WORLD + "/**");
+    private final RequestMatcher makesAWorld = new OrRequestMatcher(
+            PathPatternRequestMatcher.pathPattern(HttpMethod.PUT, WORLD),
+            PathPatternRequestMatcher.pathPattern(HttpMethod.PUT, WORLD + "/backup"));
+    private final Semaphore waiting = new Semaphore(Limits.CALLS_WAITING_FOR_A_NODE);
+    private final ClusterNode cluster;
+    private final NodeCalls calls;
+    private final Worlds worlds;
+
+    Forwarder(ClusterNode cluster, NodeCalls calls, Worlds worlds) {
+        this.cluster = cluster;
+        this.calls = calls;
+        this.worlds = worlds;
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws ServletException, IOException {
+        String world = anyCall.matcher(request).getVariables().get("world");
+        Optional<Node> node = world == null || worlds.running(world).isPresent()
+                ? Optional.of(cluster.self())
+                : nodeFor(world, request);
+        if (node.isEmpty()) {
+            Refusals.send(
+                    response,
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    "no node serves the world now; nothing was applied, so try again");
+        } else if (node.get().equals(cluster.self())) {
+            chain.doFilter(request, response);
+        } else {
+            calls.forward(node.get(), request, response);
+        }
+    }
+
+    private Optional<Node> nodeFor(String world, HttpServletRequest request) {
+        if (!waiting.tryAcquire()) {
+            return Optional.empty();
+        }
+        try {
+            if (!cluster.exists(world) && !makesAWorld.matches(request)) {
+                // Any node can say that there is no such world, or read a deleted one's rewards.
+                return Optional.of(cluster.self());
+            }
+            return cluster.find(world)
+                    .orTimeout(WAIT_MILLIS, TimeUnit.MILLISECONDS)
+                    .handle((node, failure) -> Optional.ofNullable(node))
+                    .join()
+                    // No call is forwarded twice, so none can go round in circles.
+                    .filter(node -> node.equals(cluster.self()) || !calls.isForwarded(request));
+        } catch (IOException e) {
+            return Optional.empty();
+        } finally {
+            waiting.release();
+        }
+    }
+}

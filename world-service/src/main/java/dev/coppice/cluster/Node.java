@@ -1,0 +1,36 @@
+package dev.coppice.cluster;
+
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of one node. Its text is a role that it has in the cluster, and the owner in its worlds' rows.
+ *
+ * @param calls the host and port that take forwarded calls
+ */
+public record Node(String id, String url, String calls) {
+    private static final String PREFIX = "node";
+
+    public static Node of(ClusterSettings settings) {
+        return new Node(
+                UUID.randomUUID().toString(), settings.publicUrl(), settings.host() + ":" + settings.callsPort());
+    }
+
+    /** Empty for any other text, such as the owner of a service that runs alone. */
+    static Optional<Node> parse(@Nullable String text) {
+        String[] words = text == null ? new String[0] : text.split(" ", -1);
+        return words.length >= 4 && words[0].equals(PREFIX)
+                ? Optional.of(new Node(words[1], words[2], words[3]))
+                : Optional.empty();
+    }
+
+    String socketUrl() {
+        return url.replaceFirst("^http", "ws") + "/ws";
+    }
+
+    @Override
+    public String toString() {
+        return String.join(" ", PREFIX, id, url, calls);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.coppice.cluster;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.ActorRef;
+import org.apache.pekko.actor.ActorSystem;
+import org.apache.pekko.actor.Address;
+import org.apache.pekko.actor.AddressFromURIString;
+import org.apache.pekko.actor.BootstrapSetup;
+import org.apache.pekko.actor.CoordinatedShutdown;
+import org.apache.pekko.actor.Props;
+import org.apache.pekko.actor.setup.ActorSystemSetup;
+import org.apache.pekko.cluster.Cluster;
+import org.apache.pekko.cluster.sharding.ClusterSharding;
+import org.apache.pekko.cluster.sharding.ClusterShardingSettings;
+import org.apache.pekko.cluster.sharding.ShardRegion;
+import org.apache.pekko.pattern.Patterns;
+import org.apache.pekko.remote.artery.tcp.SSLEngineProviderSetup;
+
+/** This node's actor system, with one sharded entity for each world. cluster.conf has its tuning. */
+final class Sharding {
+    private static final String SYSTEM = "coppice";
+    private static final String ENTITY = "worlds";
+    /** Every node must agree on it. With this many, two worlds seldom share one and so move together. */
+    private static final int SHARDS = 4_096;
+
+    private static final Duration HAND_OVER_WITHIN = Duration.ofSeconds(15);
+
+    private final ActorSystem system;
+    private final ActorRef region;
+    /** It goes on finding worlds once the region has handed its own over. */
+    private final ActorRef proxy;
+
+    Sharding(
+            ClusterSettings settings,
+            Node self,
+            NodeTls tls,
+            Members members,
+            Keeper keeper,
+            Consumer<String> onHandedOver) {
+        var setup = ActorSystemSetup.create(
+                BootstrapSetup.create(
+                        Optional.of(Sharding.class.getClassLoader()),
+                        Optional.of(config(settings, self)),
+                        Optional.empty()),
+                SSLEngineProviderSetup.create(any -> tls));
+        system = ActorSystem.create(SYSTEM, setup);
+        members.follow(system);
+        var byName = new ShardRegion.HashCodeMessageExtractor(SHARDS) {
+            @Override
+            public String entityId(Object name) {
+                return name.toString();
+            }
+        };
+        ClusterSharding sharding = ClusterSharding.get(system);
+        ClusterShardingSettings tuning = ClusterShardingSettings.create(system);
+        region = sharding.start(
+                ENTITY,
+                Props.create(WorldEntity.class, () -> new WorldEntity(keeper, onHandedOver)),
+                tuning,
+                byName,
+                sharding.defaultShardAllocationStrategy(tuning),
+                WorldEntity.Signal.HAND_OVER);
+        proxy = sharding.startProxy(ENTITY, Optional.empty(), byName);
+    }
+
+    /** Each is HOST:PORT. Only the first may found a cluster, and only if none of the others is in one. */
+    void join(List<String> seeds) {
+        List<Address> addresses = seeds.stream()
+                .map(seed -> AddressFromURIString.parse("pekko://" + SYSTEM + "@" + seed))
+                .toList();
+        Cluster.get(system).joinSeedNodes(addresses);
+    }
+
+    /** The question or its answer can be lost. Asking is what places a world that is nowhere. */
+    CompletableFuture<Sighting> ask(String world, Duration within) {
+        return Patterns.ask(proxy, world, within)
+                .thenApply(json -> Sighting.parse((String) json))
+                .toCompletableFuture();
+    }
+
+    CompletableFuture<?> handOverAll() {
+        return Patterns.gracefulStop(region, HAND_OVER_WITHIN, ShardRegion.gracefulShutdownInstance())
+                .toCompletableFuture();
+    }
+
+    CompletableFuture<?> leave() {
+        return CoordinatedShutdown.get(system)
+                .runAll(CoordinatedShutdown.clusterLeavingReason())
+                .toCompletableFuture();
+    }
+
+    CompletableFuture<?> ended() {
+        return system.getWhenTerminated().toCompletableFuture();
+    }
+
+    private static Config config(ClusterSettings settings, Node self) {
+        ClassLoader loader = Sharding.class.getClassLoader();
+        Config own = ConfigFactory.parseMap(Map.of(
+                "pekko.remote.artery.canonical.hostname", settings.host(),
+                "pekko.remote.artery.canonical.port", settings.port(),
+                "pekko.cluster.roles", List.of(self.toString()),
+                "pekko.cluster.min-nr-of-members", settings.minNodes()));
+        return ConfigFactory.load(loader, own.withFallback(ConfigFactory.parseResources(loader, "cluster.conf")));
+    }
+}

@@ -1,0 +1,122 @@
+package dev.coppice.cluster;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.pekko.actor.AbstractActorWithTimers;
+import org.apache.pekko.actor.ActorRef;
+import org.apache.pekko.actor.ReceiveTimeout;
+import org.apache.pekko.cluster.sharding.ShardRegion;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The mark that sharding puts on one node for a world's name. While it lives, that node is to serve the world. It is sent
+ * the name, and answers with a {@link Sighting} once the world is loaded. No game traffic comes here.
+ */
+final class WorldEntity extends AbstractActorWithTimers {
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(5);
+    /** How long a name that is no world's stays placed. An upload that is to make one must arrive within it. */
+    private static final Duration UNUSED_AFTER = Duration.ofHours(1);
+
+    private static final int MOST_ASKERS = 64;
+
+    /** These never leave the node. */
+    enum Signal {
+        HAND_OVER,
+        HANDED_OVER,
+        FAILED,
+        MAY_RETRY
+    }
+
+    private record Taken(Optional<Sighting> sighting) {}
+
+    private final Keeper keeper;
+    private final Consumer<String> onHandedOver;
+    private final ArrayDeque<ActorRef> askers = new ArrayDeque<>();
+    private @Nullable String world;
+    private boolean isTaking;
+    private boolean isLeaving;
+
+    WorldEntity(Keeper keeper, Consumer<String> onHandedOver) {
+        this.keeper = keeper;
+        this.onHandedOver = onHandedOver;
+        getContext().setReceiveTimeout(UNUSED_AFTER);
+    }
+
+    @Override
+    public Receive createReceive() {
+        return receiveBuilder()
+                .match(String.class, this::asked)
+                .match(Taken.class, this::taken)
+                .matchEquals(
+                        Signal.FAILED, signal -> getTimers().startSingleTimer(signal, Signal.MAY_RETRY, RETRY_AFTER))
+                .matchEquals(Signal.MAY_RETRY, signal -> taken(new Taken(Optional.empty())))
+                .matchEquals(Signal.HAND_OVER, signal -> handOver())
+                .matchEquals(Signal.HANDED_OVER, signal -> getContext().stop(getSelf()))
+                .match(ReceiveTimeout.class, timeout -> leaveIfUnused())
+                .build();
+    }
+
+    /** A node that is downed stops its entities without a word. */
+    @Override
+    public void postStop() {
+        if (!isLeaving && world != null) {
+            var unused = keeper.handOver(world);
+        }
+    }
+
+    private void asked(String name) {
+        if (isLeaving) {
+            return;
+        }
+        world = name;
+        keeper.tenancy.place(name, true);
+        if (askers.size() == MOST_ASKERS) {
+            askers.remove();
+        }
+        askers.add(getSender());
+        Optional<Sighting> here = keeper.sight(name);
+        if (here.isPresent()) {
+            answer(here);
+        } else if (!isTaking) {
+            isTaking = true;
+            ActorRef self = getSelf();
+            var unused = keeper.take(name)
+                    .whenComplete((sighting, failure) ->
+                            self.tell(failure == null ? new Taken(sighting) : Signal.FAILED, self));
+        }
+    }
+
+    private void taken(Taken taken) {
+        isTaking = false;
+        answer(taken.sighting());
+    }
+
+    private void answer(Optional<Sighting> sighting) {
+        sighting.filter(any -> !isLeaving)
+                .map(Sighting::json)
+                .ifPresent(json -> askers.forEach(asker -> asker.tell(json, getSelf())));
+        askers.clear();
+    }
+
+    private void handOver() {
+        String name = world;
+        ActorRef self = getSelf();
+        if (name == null) {
+            getContext().stop(self);
+        } else if (!isLeaving) {
+            isLeaving = true;
+            var unused = keeper.handOver(name).whenComplete((done, failure) -> {
+                onHandedOver.accept(name);
+                self.tell(Signal.HANDED_OVER, self);
+            });
+        }
+    }
+
+    private void leaveIfUnused() {
+        if (world == null || !keeper.has(world)) {
+            getContext().getParent().tell(new ShardRegion.Passivate(Signal.HAND_OVER), getSelf());
+        }
+    }
+}

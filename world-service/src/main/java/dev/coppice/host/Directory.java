@@ -1,0 +1,17 @@
+package dev.coppice.host;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** Where a cluster's worlds are, for the sockets of one of its nodes. Thread-safe. */
+public interface Directory {
+    /**
+     * The socket URL of the node that serves a world, which can be this one, or empty if there is no such world. It
+     * waits some seconds for a world that is on its way, and then fails. The call itself can block on the database.
+     */
+    CompletableFuture<Optional<String>> socketUrl(String world);
+
+    /** Where a client can go if this node is lost. */
+    List<String> otherSocketUrls();
+}

@@ -1,0 +1,301 @@
+package dev.coppice.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.coppice.jar.Nodes.Node;
+import dev.coppice.testkit.database.Engine;
+import dev.coppice.testkit.running.Reply;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509TrustManager;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.extension.TestWatcher;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Three nodes under load, of which one fails. They share one cluster, and those that leave a node down come last. Each
+ * prints how long every world was paused. docs/cluster.md has the method.
+ */
+@EnabledOnOs(value = OS.LINUX, disabledReason = "it needs several loopback addresses, and SIGSTOP")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class ClusterIT {
+    private static final String ALL = "cluster.all";
+    private static final String UNPLAYED = "moor";
+    private static final List<String> PLAYED = List.of(Quarry.NAME, "highwood", "pit", "scar", "tor");
+
+    @TempDir
+    static Path folder;
+
+    @RegisterExtension
+    static final TestWatcher LOGS = new TestWatcher() {
+        @Override
+        public void testFailed(ExtensionContext context, Throwable cause) {
+            System.out.println(nodes.output());
+        }
+    };
+
+    private static final List<Pulse> PULSES = new ArrayList<>();
+    private static Nodes nodes;
+    private static Load load;
+
+    @BeforeAll
+    static void start() throws Exception {
+        var worlds = new ArrayList<>(List.of(Path.of("../worlds/highwood")));
+        for (String name : List.of(Quarry.NAME, "pit", "scar", "tor", UNPLAYED)) {
+            Path world = Files.createDirectory(folder.resolve(name));
+            worlds.add(
+                    Files.writeString(world.resolve("world.yaml"), named(name)).getParent());
+        }
+        nodes = new Nodes(folder, worlds);
+        try {
+            nodes.startAll();
+        } catch (RuntimeException e) {
+            throw new AssertionError(nodes.output(), e);
+        }
+        try (Tables tables = tables()) {
+            tables.noteWriters();
+        }
+        Node owner = nodes.ownerOf(Quarry.NAME);
+        // The game servers know only the node that will fail, and the players only one that redirects them.
+        load = new Load(nodes.rest, nodes.otherThan(owner).socketUrl(), owner.socketUrl(), new SplittableRandom(1));
+        PLAYED.forEach(world -> PULSES.add(new Pulse(owner.socketUrl(), world)));
+    }
+
+    @AfterAll
+    static void stop() {
+        PULSES.forEach(Pulse::close);
+        if (load != null) {
+            load.close();
+        }
+        if (nodes != null) {
+            nodes.close();
+        }
+    }
+
+    @BeforeEach
+    void mend() throws IOException {
+        nodes.mend();
+        nodes.startAll();
+    }
+
+    @Test
+    @Order(1)
+    void anyNodeMakesListsBacksUpAndDeletesAWorld() {
+        Rest first = nodes.all.get(0).rest.of("dell");
+        Rest second = nodes.all.get(1).rest.of("dell");
+        Rest third = nodes.all.get(2).rest.of("dell");
+        second.get("").isProblem(404, "dell");
+
+        assertThat(first.define(named("dell")).status()).isEqualTo(201);
+
+        for (Rest rest : List.of(first, second, third)) {
+            assertThat(rest.worlds().each("name")).contains("dell", "highwood", UNPLAYED);
+            assertThat(rest.worlds().each("instances")).contains("127201");
+            rest.hit("once", new Quarry.Swing("ann", Quarry.Mark.VEIN, 0)).has("{'remaining': 999999.0}");
+            rest.get("/walls/nowhere").isProblem(404, "nowhere");
+            assertThat(rest.get("/layout").header("ETag")).isNotEmpty();
+            assertThat(rest.get("/rewards").each("item")).containsExactly("ore");
+        }
+        Reply backup = second.get("/backup");
+        for (Rest rest : List.of(first, second, third)) {
+            rest.restore(backup.bytes()).has("{'created': false}");
+        }
+        assertThat(third.delete().status()).isEqualTo(204);
+        for (Rest rest : List.of(first, second, third)) {
+            rest.get("").isProblem(404, "dell");
+            assertThat(rest.get("/rewards").each("item")).containsExactly("ore");
+        }
+    }
+
+    @Test
+    @Order(2)
+    void thePortForForwardedCallsTakesNoneFromWhoeverIsNoNode() throws Exception {
+        SSLContext stranger = SSLContext.getInstance("TLS");
+        stranger.init(null, new TrustManager[] {new Credulous()}, null);
+        var address = nodes.all.get(0).callsAddress();
+
+        assertThatThrownBy(() -> {
+                    try (Socket socket =
+                            stranger.getSocketFactory().createSocket(address.getAddress(), address.getPort())) {
+                        socket.getOutputStream()
+                                .write("GET /api/v1/me HTTP/1.0\r\n\r\n".getBytes(StandardCharsets.UTF_8));
+                        assertThat(socket.getInputStream().read()).isNegative();
+                    }
+                })
+                .isInstanceOf(IOException.class);
+    }
+
+    @Test
+    @Order(3)
+    void anOwnerThatHasLostItsFenceRedirectsAndDoesNotTakeTheWorldBack() throws Exception {
+        Node owner = nodes.ownerOf(UNPLAYED);
+        try (Tables tables = tables();
+                var watcher = new RawObserver(owner.socketUrl(), UNPLAYED)) {
+            tables.update(
+                    "UPDATE coppice_worlds SET fence = fence + 1, owner = 'node new http://127.0.0.1:9 127.0.0.1:9' WHERE name = '"
+                            + UNPLAYED + "'");
+            List<String> fence = tables.column("SELECT fence FROM coppice_worlds WHERE name = '" + UNPLAYED + "'");
+
+            assertThat(watcher.redirect.get()).isEqualTo("ws://127.0.0.1:9/ws");
+            assertThat(watcher.closing.get())
+                    .as("the server leaves the closing to the client, for a while")
+                    .isEqualTo(4013);
+            assertThat(nodes.rest.nodes().get("unowned").toString()).contains(UNPLAYED);
+            assertThat(owner.rest.metrics())
+                    .contains("coppice_cluster_worlds_unowned 1", "coppice_cluster_worlds_lost_total 1");
+            assertThat(tables.column("SELECT fence FROM coppice_worlds WHERE name = '" + UNPLAYED + "'"))
+                    .isEqualTo(fence);
+
+            tables.update("UPDATE coppice_worlds SET owner = NULL WHERE name = '" + UNPLAYED + "'");
+            assertThat(nodes.ownerOf(UNPLAYED)).isEqualTo(owner);
+        }
+    }
+
+    @Test
+    @Order(4)
+    void theOwnerIsKilled() throws Exception {
+        Node owner = playOnTheOwner();
+
+        owner.isInService = false;
+        owner.process.close();
+
+        carriesOn("kill");
+        assertThat(nodes.holderOf(Quarry.NAME).orElseThrow().rest.metrics())
+                .containsPattern("coppice_cluster_takeovers_total [1-9]");
+    }
+
+    @Test
+    @Order(5)
+    void theOwnerIsFrozenInATransactionAndWokenAfterTheTakeover() throws Exception {
+        Node owner = playOnTheOwner();
+        try (Tables lock = tables();
+                Tables tables = tables()) {
+            lock.holdUpCommits();
+            awaitSession(tables, "wait_event_type = 'Lock'");
+            owner.isInService = false;
+            owner.process.signal("STOP");
+            lock.letCommitsGo();
+            awaitSession(tables, "state = 'idle in transaction' AND state_change < now() - interval '1 second'");
+        }
+        load.awaitAnswers(load.servers, 200);
+
+        owner.process.signal("CONT");
+
+        assertThat(owner.process.awaitExit()).isOne();
+        assertThat(owner.process.output()).contains("put out of the cluster");
+        carriesOn("freeze");
+    }
+
+    @Test
+    @Order(6)
+    @EnabledIfSystemProperty(named = ALL, matches = "true")
+    void theOwnerIsCutOffFromTheOtherNodesButNotFromTheDatabase() throws Exception {
+        Node owner = playOnTheOwner();
+
+        nodes.cutOff(owner);
+
+        assertThat(owner.process.awaitExit()).isOne();
+        owner.isInService = false;
+        carriesOn("partition");
+    }
+
+    @Test
+    @Order(7)
+    @EnabledIfSystemProperty(named = ALL, matches = "true")
+    void allThreeAreRestartedInTurn() throws Exception {
+        playOnTheOwner();
+
+        for (Node node : nodes.all) {
+            node.isInService = false;
+            node.process.terminate();
+            node.process.awaitExit();
+            assertThat(node.process.output().substring(node.process.output().lastIndexOf("Ready")))
+                    .doesNotContain("\tat ");
+            nodes.startAll();
+            nodes.ownerOf(Quarry.NAME);
+        }
+
+        carriesOn("rolling restart");
+        assertThat(PULSES)
+                .anySatisfy(pulse -> assertThat(pulse.disconnections).anyMatch(why -> why.startsWith("4013")));
+    }
+
+    private static Node playOnTheOwner() {
+        Node owner = nodes.ownerOf(Quarry.NAME);
+        load.play();
+        load.awaitAnswers(load.servers, 200);
+        PULSES.forEach(Pulse::takeLongestPauseMillis);
+        return owner;
+    }
+
+    private static void carriesOn(String after) throws SQLException {
+        load.awaitAnswers(load.servers, 200);
+        System.out.println("Longest pause in ms, " + after + ": "
+                + PULSES.stream()
+                        .map(pulse -> pulse.world + " " + pulse.takeLongestPauseMillis())
+                        .collect(Collectors.joining(", ")));
+        ServiceProcess.waitUntil(
+                "every world has an owner",
+                () -> nodes.holderOf(UNPLAYED).filter(node -> node.isInService).isPresent()
+                        && nodes.rest.nodes().get("unowned").isEmpty());
+        load.audit();
+        try (Tables tables = tables()) {
+            assertThat(tables.writers())
+                    .as("each pass is committed by the owner that its row names")
+                    .containsExactly("t");
+        }
+    }
+
+    private static void awaitSession(Tables tables, String condition) {
+        ServiceProcess.waitUntil(
+                condition,
+                () -> !tables.column("""
+                SELECT pid FROM pg_stat_activity, coppice_worlds
+                WHERE name = '%s' AND application_name = 'coppice ' || split_part(owner, ' ', 2) AND %s""".formatted(Quarry.NAME, condition)).isEmpty());
+    }
+
+    private static Tables tables() throws SQLException {
+        return new Tables(Engine.connect(nodes.database, folder));
+    }
+
+    private static String named(String name) {
+        return Quarry.yaml(0).replaceFirst(Quarry.NAME, name);
+    }
+
+    /** So that only the node's own check can end the handshake. */
+    private static final class Credulous implements X509TrustManager {
+        @Override
+        public void checkClientTrusted(X509Certificate[] chain, String kind) {}
+
+        @Override
+        public void checkServerTrusted(X509Certificate[] chain, String kind) {}
+
+        @Override
+        public X509Certificate[] getAcceptedIssuers() {
+            return new X509Certificate[0];
+        }
+    }
+}
