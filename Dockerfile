@@ -13,7 +13,7 @@ FROM eclipse-temurin:17-jre-jammy
 RUN apt-get update && apt-get install -y --no-install-recommends curl && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /var/lib/coppice --shell /usr/sbin/nologin coppice \
     && install -d -o coppice -g coppice /var/lib/coppice \
-        /secrets/database /secrets/prometheus /secrets/grafana /secrets/bots
+        /secrets/database /secrets/prometheus /secrets/grafana /secrets/bots /secrets/cluster
 COPY --chmod=755 ops/docker/ /usr/local/bin/
 COPY --from=build /src/world-service/target/coppice.jar /src/load-tests/target/coppice-load.jar /opt/coppice/
 COPY --chown=coppice worlds/highwood /opt/coppice/worlds/highwood

@@ -13,8 +13,9 @@ services:
       - prometheus-secret:/secrets/prometheus
       - grafana-secret:/secrets/grafana
       - bots-secret:/secrets/bots
+      - cluster-secret:/secrets/cluster
 
-  postgres:
+  postgres: &postgres
     image: postgres:18
     restart: unless-stopped
     depends_on:
@@ -102,8 +103,51 @@ services:
     volumes:
       - bots-secret:/secrets/bots:ro
 
+  # The cluster has a database of its own, since the single service would take every world from it.
+  cluster-postgres:
+    <<: *postgres
+    profiles: [cluster]
+    volumes:
+      - cluster-postgres-data:/var/lib/postgresql
+      - database-secret:/secrets/database:ro
+
+  node1: &node
+    profiles: [cluster]
+    build: .
+    command: [serve, /worlds/highwood]
+    restart: unless-stopped
+    mem_limit: 1g
+    stop_grace_period: 60s
+    depends_on:
+      cluster-postgres: {condition: service_healthy}
+    networks:
+      default: {aliases: [coppice-nodes]}
+    environment: &node-environment
+      SPRING_DATASOURCE_URL: jdbc:postgresql://cluster-postgres:5432/coppice
+      SPRING_DATASOURCE_USERNAME: coppice
+      SPRING_CONFIG_IMPORT: configtree:/secrets/database/,/secrets/cluster/cluster.properties
+      COPPICE_CLUSTER_DNS: coppice-nodes
+      COPPICE_CLUSTER_PUBLICURL: http://127.0.0.1:8081
+    ports: ["127.0.0.1:8081:8080"]
+    volumes:
+      - ./worlds:/worlds:ro
+      - database-secret:/secrets/database:ro
+      - cluster-secret:/secrets/cluster:ro
+
+  node2:
+    <<: *node
+    environment: {<<: *node-environment, COPPICE_CLUSTER_PUBLICURL: "http://127.0.0.1:8082"}
+    ports: ["127.0.0.1:8082:8080"]
+
+  node3:
+    <<: *node
+    environment: {<<: *node-environment, COPPICE_CLUSTER_PUBLICURL: "http://127.0.0.1:8083"}
+    ports: ["127.0.0.1:8083:8080"]
+
 volumes:
   coppice-data:
+  cluster-postgres-data:
+  cluster-secret:
   postgres-data:
   prometheus-data:
   grafana-data:

@@ -121,3 +121,20 @@ tests:
         eval_time: 7m30s
         exp_samples: [{labels: '{alertname="CoppiceSlowTicks", world="slow"}', value: 1}]
       - {expr: *firing, eval_time: 12m, exp_samples: []}
+
+  - name: A takeover, and a world that no node takes
+    interval: 1m
+    input_series:
+      - *up
+      - {series: 'coppice_cluster_worlds_unowned{instance="a"}', values: 0 2 0x18 1x3}
+      - {series: 'coppice_cluster_takeovers_total{instance="a"}', values: 0 0 2x22}
+      - {series: 'up{job="coppice", instance="a"}', values: 1x24}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 1m45s, exp_samples: []}
+      - expr: *firing
+        eval_time: 3m
+        exp_samples: [{labels: '{alertname="CoppiceNodesFailing"}', value: 1}]
+      - {expr: *firing, eval_time: 20m, exp_samples: []}
+      - expr: *firing
+        eval_time: 23m
+        exp_samples: [{labels: '{alertname="CoppiceWorldsUnowned"}', value: 1}]

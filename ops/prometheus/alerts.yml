@@ -73,3 +73,23 @@ groups:
           action: >-
             Compare tick and commit time in Grafana. If commits are slow too, it is the database or its disk. Otherwise
             look at CPU, garbage collection and the game's handlers, and raise minFlushInterval with PATCH /network.
+
+      # Only the nodes of a cluster have these series. A takeover is over within 25 s.
+      - alert: CoppiceWorldsUnowned
+        expr: max(coppice_cluster_worlds_unowned) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} worlds have had no node for a minute"
+          action: >-
+            GET /api/v1/nodes names them. If half the nodes are down, start them. Otherwise the nodes' logs say why a
+            world does not load. If a single node was started on this database, stop it and restart the nodes in turn.
+
+      - alert: CoppiceNodesFailing
+        expr: sum(increase(coppice_cluster_takeovers_total[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Worlds were taken over from a node that did not hand them over
+          action: >-
+            Nothing acknowledged is lost. The log of the node that took them names the one that failed. See that it is
+            running again, and look in its log for a crash, a long pause or a lost network.

@@ -14,3 +14,6 @@ scrape_configs:
       credentials_file: /secrets/prometheus/token
     static_configs:
       - targets: ["coppice:8080"]
+    # The cluster profile's nodes, when they run.
+    dns_sd_configs:
+      - {names: [coppice-nodes], type: A, port: 8080}

@@ -4,13 +4,26 @@ type Position = [number, number, number];
 
 export type Verdict = "MATCH" | "MISMATCH" | "NO_ANSWER" | "NO_VERDICT";
 
+/** One that no node of a cluster serves has only its name. */
 export interface WorldSummary {
   name: string;
-  instances: number;
-  spawners: number;
-  walls: number;
-  clients: number;
-  hash: string;
+  instances?: number;
+  spawners?: number;
+  walls?: number;
+  clients?: number;
+}
+
+export interface ClusterNode {
+  id: string;
+  url: string;
+  status: "joining" | "up" | "leaving" | "unreachable";
+  self: boolean;
+  worlds: string[];
+}
+
+export interface Nodes {
+  items: ClusterNode[];
+  unowned: string[];
 }
 
 /** Null where nothing was measured. */

@@ -11,7 +11,8 @@ import { WorldsTable } from "./WorldsTable";
 
 export function OverviewPage({ world, worlds }: { world: WorldSummary; worlds: WorldSummary[] }): ReactNode {
   const status = usePolled<Status>(pathOf(world.name, "status"));
-  const size = [plural(world.instances, "instance"), plural(world.spawners, "spawner"), plural(world.walls, "wall")];
+  const counts = { instance: world.instances, spawner: world.spawners, wall: world.walls };
+  const size = Object.entries(counts).flatMap(([noun, many]) => (many === undefined ? [] : plural(many, noun)));
   return (
     <>
       {worlds.length > 1 && <WorldsTable worlds={worlds} current={world.name} />}

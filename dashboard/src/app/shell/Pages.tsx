@@ -2,8 +2,9 @@ import { type ReactNode, useEffect } from "react";
 import { ClientsPage } from "../clients/ClientsPage";
 import { useMay, useMe } from "../live/access";
 import { fresh, pathOf, useListing, usePolled } from "../live/queries";
-import type { Status, WorldSummary } from "../live/types";
+import type { Nodes, Status, WorldSummary } from "../live/types";
 import { MapPage } from "../map/MapPage";
+import { NodesPage } from "../nodes/NodesPage";
 import { OverviewPage } from "../overview/OverviewPage";
 import { link, PAGES, type PageName, select, useRoute } from "../route";
 import { SettingsPage } from "../settings/SettingsPage";
@@ -19,6 +20,7 @@ const TITLES: Record<PageName, string> = {
   walls: "Walls",
   clients: "Clients",
   settings: "Settings",
+  nodes: "Nodes",
 };
 
 export function Pages({ onSignOut }: { onSignOut(): void }): ReactNode {
@@ -28,6 +30,9 @@ export function Pages({ onSignOut }: { onSignOut(): void }): ReactNode {
   const name = params.get("world") ?? worlds[0]?.name;
   const world = worlds.find((each) => each.name === name);
   const status = fresh(usePolled<Status>(pathOf(name ?? "", "status"), { enabled: world !== undefined }));
+  const nodes = usePolled<Nodes>("nodes");
+  const isCluster = (nodes.data?.items.length ?? 0) > 0;
+  const unowned = fresh(nodes)?.unowned ?? [];
   const trouble = status?.serving === false ? "Cannot commit · " : status?.verdict === "MISMATCH" ? "MISMATCH · " : "";
 
   useEffect(() => {
@@ -56,13 +61,18 @@ export function Pages({ onSignOut }: { onSignOut(): void }): ReactNode {
           </select>
         )}
         <nav aria-label="Pages">
-          {PAGES.map((each) => (
+          {PAGES.filter((each) => each !== "nodes" || isCluster).map((each) => (
             <a key={each} href={link(each, world?.name)} aria-current={each === page ? "page" : undefined}>
               <Icon name={each} />
               {TITLES[each]}
               {each === "clients" && status?.verdict === "MISMATCH" && (
                 <span className="count" title="Clients that differ">
                   {status.clientsMismatching}
+                </span>
+              )}
+              {each === "nodes" && unowned.length > 0 && (
+                <span className="count" title="Worlds that no node holds">
+                  {unowned.length}
                 </span>
               )}
             </a>
@@ -75,7 +85,16 @@ export function Pages({ onSignOut }: { onSignOut(): void }): ReactNode {
             It takes no changes until it can. Check the database and the disk; the service's log has the cause.
           </Notice>
         )}
-        {page && world ? (
+        {page !== "nodes" && unowned.includes(name ?? "") && (
+          <Notice
+            tone="bad"
+            title={`No node holds ${name}.`}
+            actions={<a href={link("nodes", name)}>See the nodes</a>}
+          />
+        )}
+        {page === "nodes" ? (
+          <NodesPage query={nodes} worlds={worlds} />
+        ) : page && world ? (
           <Page page={page} world={world} worlds={worlds} />
         ) : (
           <Loaded query={listing}>{() => <Missing what={page ? name && `world named ${name}` : "such page"} />}</Loaded>
@@ -85,7 +104,15 @@ export function Pages({ onSignOut }: { onSignOut(): void }): ReactNode {
   );
 }
 
-function Page({ page, world, worlds }: { page: PageName; world: WorldSummary; worlds: WorldSummary[] }): ReactNode {
+function Page({
+  page,
+  world,
+  worlds,
+}: {
+  page: Exclude<PageName, "nodes">;
+  world: WorldSummary;
+  worlds: WorldSummary[];
+}): ReactNode {
   switch (page) {
     case "overview":
       return <OverviewPage world={world} worlds={worlds} />;

@@ -65,7 +65,8 @@ class OperationsIT {
         ofAlerts.forEach(queries::remove);
         awaitData(prometheus, queries);
         // The rules' own tests make their series up, so they would not notice a metric's new name.
-        awaitData(prometheus, found("(coppice_\\w+)", Files.readString(ALERTS)));
+        // ClusterIT looks for those of a cluster.
+        awaitData(prometheus, found("(coppice_(?!cluster)\\w+)", Files.readString(ALERTS)));
 
         // The lists of alerts are empty until something is wrong.
         service.process().destroyForcibly();
@@ -98,7 +99,8 @@ class OperationsIT {
                 .allSatisfy(mounted -> assertThat(ROOT.resolve(mounted)).isNotEmptyDirectory());
 
         String compose = programs.require("docker compose", "docker-compose");
-        programs.start(compose + " --profile bots --file", file, "config").exitsWith(0);
+        programs.start(compose + " --profile bots --profile cluster --file", file, "config")
+                .exitsWith(0);
     }
 
     /** Runs one of the image's scripts, with the test's folder as its home. */
@@ -120,6 +122,7 @@ class OperationsIT {
                 folder.resolve("prometheus.yml"),
                 Files.readString(ALERTS.resolveSibling("prometheus.yml"))
                         .replace("coppice:8080", service)
+                        .replaceFirst("(?s)    dns_sd_configs.*", "")
                         .replace("/secrets/", folder.resolve("secrets") + "/"));
         Files.copy(ALERTS, folder.resolve("alerts.yml"));
         programs.start("promtool check config", config).exitsWith(0);

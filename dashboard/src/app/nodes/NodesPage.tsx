@@ -1,0 +1,86 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { count, plural } from "../format";
+import type { ClusterNode, Nodes, WorldSummary } from "../live/types";
+import { link } from "../route";
+import { Badge, type Tone } from "../ui/Badge";
+import { Card, Empty, Loaded, Notice, PageHead } from "../ui/parts";
+
+const STATUSES: Record<ClusterNode["status"], [Tone, string]> = {
+  up: ["good", "Up"],
+  joining: ["idle", "Joining"],
+  leaving: ["idle", "Leaving"],
+  unreachable: ["bad", "Unreachable"],
+};
+
+export function NodesPage({ query, worlds }: { query: UseQueryResult<Nodes>; worlds: WorldSummary[] }): ReactNode {
+  return (
+    <Loaded query={query}>
+      {({ items, unowned }) =>
+        items.length === 0 ? (
+          <div className="card">
+            <Empty icon="nodes" title="This service runs alone">
+              It is no node of a cluster.
+            </Empty>
+          </div>
+        ) : (
+          <>
+            <PageHead
+              title="Nodes"
+              note={`${count(items.filter((node) => node.status === "up").length)} of ${plural(items.length, "node")} up`}
+            />
+            {unowned.length > 0 && (
+              <Notice tone="bad" title={`No node holds ${plural(unowned.length, "world")}:`}>
+                {unowned.join(", ")}. A takeover ends within 25 s. If this lasts, the nodes' logs have the cause.
+              </Notice>
+            )}
+            <Card title="Nodes and their worlds">
+              <NodesTable nodes={items} worlds={worlds} />
+            </Card>
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function NodesTable({ nodes, worlds }: { nodes: ClusterNode[]; worlds: WorldSummary[] }): ReactNode {
+  const clients = new Map(worlds.map((world) => [world.name, world.clients ?? 0]));
+  return (
+    <div className="scroll">
+      <table>
+        <thead>
+          <tr>
+            <th>Node</th>
+            <th>Status</th>
+            <th className="number">Clients</th>
+            <th>Worlds</th>
+          </tr>
+        </thead>
+        <tbody>
+          {nodes.map((node) => (
+            <tr key={node.id}>
+              <th scope="row">
+                {node.url} {node.self && <span className="muted">(answering)</span>}
+              </th>
+              <td>
+                <Badge tone={STATUSES[node.status][0]}>{STATUSES[node.status][1]}</Badge>
+              </td>
+              <td className="number">{count(node.worlds.reduce((sum, name) => sum + (clients.get(name) ?? 0), 0))}</td>
+              <td>
+                <div className="row">
+                  {node.worlds.length === 0 && <span className="muted">None</span>}
+                  {node.worlds.map((name) => (
+                    <a key={name} href={link("overview", name)}>
+                      {name}
+                    </a>
+                  ))}
+                </div>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
