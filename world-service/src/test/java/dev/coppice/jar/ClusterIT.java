@@ -152,14 +152,15 @@ class ClusterIT {
     @Order(3)
     void anOwnerThatHasLostItsFenceRedirectsAndDoesNotTakeTheWorldBack() throws Exception {
         Node owner = nodes.ownerOf(UNPLAYED);
+        String newcomer = "127.0.0.1:" + Installation.freePort();
         try (Tables tables = tables();
                 var watcher = new RawObserver(owner.socketUrl(), UNPLAYED)) {
             tables.update(
-                    "UPDATE coppice_worlds SET fence = fence + 1, owner = 'node new http://127.0.0.1:9 127.0.0.1:9' WHERE name = '"
-                            + UNPLAYED + "'");
+                    "UPDATE coppice_worlds SET fence = fence + 1, owner = 'node new http://%1$s %1$s' WHERE name = '%2$s'"
+                            .formatted(newcomer, UNPLAYED));
             List<String> fence = tables.column("SELECT fence FROM coppice_worlds WHERE name = '" + UNPLAYED + "'");
 
-            assertThat(watcher.redirect.get()).isEqualTo("ws://127.0.0.1:9/ws");
+            assertThat(watcher.redirect.get()).isEqualTo("ws://" + newcomer + "/ws");
             assertThat(watcher.closing.get())
                     .as("the server leaves the closing to the client, for a while")
                     .isEqualTo(4013);

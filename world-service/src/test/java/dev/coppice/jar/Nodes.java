@@ -75,6 +75,7 @@ final class Nodes implements AutoCloseable {
                     "--coppice.cluster.public-url=" + url()));
             worlds.forEach(world -> arguments.add(world.toString()));
             List<String> options = List.of(
+                    "-Xmx512m",
                     "-Djdk.net.hosts.file=" + folder.resolve("hosts"),
                     "-Dpekko.remote.artery.bind.port=" + (clusterPort + 2),
                     "-Dpekko.remote.artery.advanced.tcp.outbound-client-hostname=" + host.getHostAddress());
