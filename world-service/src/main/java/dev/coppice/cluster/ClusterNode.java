@@ -2,11 +2,11 @@ package dev.coppice.cluster;
 
 import dev.coppice.host.Directory;
 import dev.coppice.host.PackedWorld;
+import dev.coppice.host.UnavailableException;
 import dev.coppice.host.WorldView;
 import dev.coppice.host.Worlds;
 import dev.coppice.protocol.Protocol;
 import dev.coppice.storage.Store;
-import dev.coppice.storage.WorldRow;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,6 +33,7 @@ public final class ClusterNode implements Directory {
     private static final long JOIN_POLL_MILLIS = 100;
     private static final int POLLS_PER_LOOKUP = 10;
     private static final int POLLS_PER_WARNING = 300;
+    private static final int MOST_POLLS_AS_FOUNDER = 600;
     private static final long LIST_WITHIN_MILLIS = 1_500;
     private static final long STOP_STEP_SECONDS = 20;
 
@@ -67,15 +68,21 @@ public final class ClusterNode implements Directory {
         this.rollCall = new RollCall(store, worlds, members, rights, keeper, this::wake);
     }
 
-    /** Returns once this node is a member, however long that takes. Then it stores those of the worlds that are new. */
+    /** Returns once this node is a member, and has stored those of the worlds that are new. */
     public void join(List<PackedWorld> given) throws IOException {
         var started = new Sharding(settings, self, tls, members, keeper, this::wake);
         sharding = started;
         var unused = started.ended().thenRun(this::exitIfDowned);
         List<String> asked = List.of();
+        int pollsAsFounder = 0;
         for (int poll = 1; !members.up().contains(self); poll++) {
             if (isStopping) {
                 throw new IOException("it was stopped before it had joined the cluster");
+            }
+            // A node that has founded a cluster looks for no other, though it may only have been cut off from one.
+            if (members.isMember(self) && ++pollsAsFounder > MOST_POLLS_AS_FOUNDER) {
+                throw new IOException("its cluster has had fewer than coppice.cluster.min-nodes (" + settings.minNodes()
+                        + ") for a minute. Start the others, and this one again");
             }
             List<String> seeds = poll % POLLS_PER_LOOKUP == 1 && !members.isMember(self) ? Seeds.find(settings) : asked;
             if (!seeds.isEmpty() && !seeds.equals(asked)) {
@@ -127,7 +134,7 @@ public final class ClusterNode implements Directory {
     public CompletableFuture<Optional<String>> socketUrl(String world) {
         try {
             return exists(world)
-                    ? find(world).thenApply(node -> Optional.of(node.socketUrl()))
+                    ? locator.find(world).thenApply(this::socketUrl)
                     : CompletableFuture.completedFuture(Optional.empty());
         } catch (IOException e) {
             return CompletableFuture.failedFuture(e);
@@ -144,8 +151,7 @@ public final class ClusterNode implements Directory {
     }
 
     boolean exists(String world) throws IOException {
-        return owners().containsKey(world)
-                || store.row(world).map(WorldRow::definition).isPresent();
+        return owners().containsKey(world) || store.has(world);
     }
 
     CompletableFuture<Node> find(String world) {
@@ -168,6 +174,13 @@ public final class ClusterNode implements Directory {
             await(running.leave());
         }
         keeper.close();
+    }
+
+    private Optional<String> socketUrl(Sighting found) {
+        if (found.node().equals(self) && found.world() == null) {
+            throw new UnavailableException("the world is placed here, and is not running");
+        }
+        return Optional.of(found.node().socketUrl());
     }
 
     private CompletableFuture<Sighting> ask(String world, Duration within) {

@@ -56,13 +56,14 @@ final class Forwarder extends OncePerRequestFilter {
         } else if (node.get().equals(cluster.self())) {
             chain.doFilter(request, response);
         } else {
-            calls.forward(node.get(), request, response);
+            calls.forward(node.get(), request, response, makesAWorld.matches(request));
         }
     }
 
     private Optional<Node> nodeFor(String world, HttpServletRequest request) {
         if (!waiting.tryAcquire()) {
-            return Optional.empty();
+            // Calls that wait for a world with no node must not shut out those on worlds that have one.
+            return cluster.owners().getOrDefault(world, Optional.empty()).filter(node -> !calls.isForwarded(request));
         }
         try {
             if (!cluster.exists(world) && !makesAWorld.matches(request)) {

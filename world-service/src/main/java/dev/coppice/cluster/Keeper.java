@@ -29,7 +29,7 @@ final class Keeper implements AutoCloseable {
     private final Rights rights;
     private final Worlds worlds;
     private final Store store;
-    private final Set<String> releasing = ConcurrentHashMap.newKeySet();
+    private final Set<String> reconciling = ConcurrentHashMap.newKeySet();
     /** Each world has at most three tasks here. */
     private final ExecutorService thread =
             Executors.newSingleThreadExecutor(work -> new Thread(work, "cluster-keeper"));
@@ -45,6 +45,11 @@ final class Keeper implements AutoCloseable {
     /** Empty unless it is running here. It does not block. */
     Optional<Sighting> sight(String world) {
         return worlds.running(world).map(hosted -> new Sighting(self, WorldView.of(hosted)));
+    }
+
+    /** The name is placed here, and no world runs under it. */
+    Sighting unserved() {
+        return new Sighting(self, null);
     }
 
     boolean has(String world) {
@@ -80,27 +85,19 @@ final class Keeper implements AutoCloseable {
                 thread);
     }
 
-    /** It does not wait, since the row may only be that of a world which is being loaded. */
-    void releaseIfUnloaded(String world) {
-        if (releasing.add(world)) {
+    /** For a world whose row and whose being loaded here disagree. It does not wait, since a load may be the only cause. */
+    void reconcile(String world) {
+        if (reconciling.add(world)) {
             thread.execute(() -> {
                 try {
+                    unloadIfTaken(world);
                     tenancy.releaseIfUnloaded(world);
                 } catch (IOException e) {
-                    LOG.debug("World {} cannot be released yet", world, e);
+                    LOG.debug("The row of world {} cannot be checked yet", world, e);
                 } finally {
-                    releasing.remove(world);
+                    reconciling.remove(world);
                 }
             });
-        }
-    }
-
-    /** For a world that is loaded here, although its row seems to name another owner. */
-    void unloadIfTaken(String world) throws IOException {
-        rights.lose(world);
-        if (tenancy.unloadIfTaken(world)) {
-            losses.incrementAndGet();
-            LOG.warn("World {} has been unloaded, because another process has taken it over", world);
         }
     }
 
@@ -113,14 +110,15 @@ final class Keeper implements AutoCloseable {
         WorldRow row = store.row(world).orElse(null);
         if (row == null || row.definition() == null) {
             // A world of this name would be made here.
-            return Optional.of(new Sighting(self, null));
+            return Optional.of(unserved());
         }
-        if (worlds.has(world) && !rights.isOwn(row)) {
-            unloadIfTaken(world);
-        }
+        unloadIfTaken(world);
         Optional<Node> last = Node.parse(row.owner()).filter(node -> !node.equals(self));
         if (!rights.mayTake(row)) {
             return last.filter(node -> rights.hasLost(world)).map(node -> new Sighting(node, null));
+        }
+        if (!tenancy.isPlacedHere(world)) {
+            return Optional.empty();
         }
         if (last.isPresent()) {
             LOG.warn("World {} is being taken over from {}", world, last.get().url());
@@ -129,6 +127,16 @@ final class Keeper implements AutoCloseable {
         tenancy.take(world);
         takeovers.addAndGet(last.isPresent() ? 1 : 0);
         // One that is loaded but has stopped can say why itself.
-        return worlds.has(world) ? sight(world).or(() -> Optional.of(new Sighting(self, null))) : Optional.empty();
+        return worlds.has(world) ? sight(world).or(() -> Optional.of(unserved())) : Optional.empty();
+    }
+
+    private void unloadIfTaken(String world) throws IOException {
+        if (worlds.has(world) && store.row(world).filter(rights::isOwn).isEmpty()) {
+            rights.lose(world);
+            if (tenancy.unloadIfTaken(world)) {
+                losses.incrementAndGet();
+                LOG.warn("World {} has been unloaded, because another process has taken it over", world);
+            }
+        }
     }
 }

@@ -109,13 +109,12 @@ final class NodeCalls implements JettyServerCustomizer {
     }
 
     /** Returns at once, and holds no thread while the other node thinks. */
-    void forward(Node to, HttpServletRequest call, HttpServletResponse answer) throws IOException {
+    void forward(Node to, HttpServletRequest call, HttpServletResponse answer, boolean isUpload) throws IOException {
         String query = call.getQueryString() == null ? "" : "?" + call.getQueryString();
         Request request = client.newRequest("https://" + to.calls())
                 .method(call.getMethod())
                 .path(call.getRequestURI() + query)
-                .idleTimeout(
-                        call.getMethod().equals("PUT") ? UPLOAD_SILENCE_SECONDS : SILENCE_SECONDS, TimeUnit.SECONDS)
+                .idleTimeout(isUpload ? UPLOAD_SILENCE_SECONDS : SILENCE_SECONDS, TimeUnit.SECONDS)
                 .headers(headers -> {
                     // Dev mode takes no other.
                     headers.put(HttpHeaders.HOST, "localhost");

@@ -29,6 +29,9 @@ final class Rights implements Claimant {
 
     @Override
     public boolean mayTake(WorldRow row) {
+        if (wasRemoved.test(self)) {
+            return false;
+        }
         if (row.owner() == null || isOwn(row)) {
             return true;
         }

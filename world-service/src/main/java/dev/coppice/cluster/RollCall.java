@@ -57,19 +57,20 @@ final class RollCall implements Runnable {
         }
     }
 
-    private void call(List<WorldRow> rows) throws IOException {
+    private void call(List<WorldRow> rows) {
         var found = new TreeMap<String, Optional<Node>>();
         for (WorldRow row : rows) {
             String name = row.name();
-            if (worlds.has(name) && !rights.isOwn(row)) {
-                keeper.unloadIfTaken(name);
-            } else if (worlds.has(name)) {
+            boolean isLoaded = worlds.has(name);
+            if (isLoaded != rights.isOwn(row)) {
+                keeper.reconcile(name);
+            } else if (isLoaded) {
                 rights.regain(name);
-            } else if (rights.isOwn(row)) {
-                keeper.releaseIfUnloaded(name);
             }
             if (row.definition() != null) {
-                Optional<Node> owner = Node.parse(row.owner()).filter(members::isReachable);
+                Optional<Node> owner = Node.parse(row.owner())
+                        .filter(members::isReachable)
+                        .filter(node -> isLoaded || !rights.isOwn(row));
                 found.put(name, owner);
                 if (owner.isEmpty()) {
                     wake.accept(name);

@@ -49,8 +49,7 @@ final class WorldEntity extends AbstractActorWithTimers {
         return receiveBuilder()
                 .match(String.class, this::asked)
                 .match(Taken.class, this::taken)
-                .matchEquals(
-                        Signal.FAILED, signal -> getTimers().startSingleTimer(signal, Signal.MAY_RETRY, RETRY_AFTER))
+                .matchEquals(Signal.FAILED, signal -> failed())
                 .matchEquals(Signal.MAY_RETRY, signal -> taken(new Taken(Optional.empty())))
                 .matchEquals(Signal.HAND_OVER, signal -> handOver())
                 .matchEquals(Signal.HANDED_OVER, signal -> getContext().stop(getSelf()))
@@ -79,6 +78,8 @@ final class WorldEntity extends AbstractActorWithTimers {
         Optional<Sighting> here = keeper.sight(name);
         if (here.isPresent()) {
             answer(here);
+        } else if (getTimers().isTimerActive(Signal.MAY_RETRY)) {
+            answer(Optional.of(keeper.unserved()));
         } else if (!isTaking) {
             isTaking = true;
             ActorRef self = getSelf();
@@ -86,6 +87,12 @@ final class WorldEntity extends AbstractActorWithTimers {
                     .whenComplete((sighting, failure) ->
                             self.tell(failure == null ? new Taken(sighting) : Signal.FAILED, self));
         }
+    }
+
+    /** Callers still come here, so that a world which does not load can be replaced, restored or deleted. */
+    private void failed() {
+        getTimers().startSingleTimer(Signal.MAY_RETRY, Signal.MAY_RETRY, RETRY_AFTER);
+        answer(Optional.of(keeper.unserved()));
     }
 
     private void taken(Taken taken) {

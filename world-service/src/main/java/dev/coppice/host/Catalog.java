@@ -131,7 +131,9 @@ public final class Catalog implements AutoCloseable {
     /** Its rewards stay to be read. */
     public void delete(String name) throws IOException {
         inTurn(name, () -> {
-            worlds.named(name);
+            if (!worlds.has(name) && !store.has(name)) {
+                throw UnknownNameException.of("world", name);
+            }
             worlds.halt(name, Proto.CloseCode.CLOSE_CODE_UNKNOWN_WORLD, "the world has been deleted");
             return settled(name, () -> {
                 launcher.claim(name).delete(worlds.systemMillis());
@@ -206,7 +208,8 @@ public final class Catalog implements AutoCloseable {
     private Revision restore(Backup backup, PackedWorld files, CarryOver carry, boolean force) throws IOException {
         String name = files.name();
         HostedWorld running = worlds.find(name);
-        if (running == null) {
+        boolean isNew = running == null && !store.has(name);
+        if (isNew) {
             requireRoom();
         }
         if (store.fit(backup, name) == Store.RewardFit.CONFLICT && !force) {
@@ -222,8 +225,7 @@ public final class Catalog implements AutoCloseable {
             DatabaseJournal journal = launcher.claim(name);
             journal.rewrite(files.digest(), state, store.fit(backup, name) == Store.RewardFit.COPY ? backup : null);
             launcher.host(journal, files.loaded(), state);
-            return new Revision(
-                    files.loaded(), running == null, true, carry.report(), staleSpawners(running, files.loaded()));
+            return new Revision(files.loaded(), isNew, true, carry.report(), staleSpawners(running, files.loaded()));
         });
     }
 

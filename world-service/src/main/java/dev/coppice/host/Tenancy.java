@@ -62,15 +62,14 @@ public final class Tenancy {
 
     /** The service is ready, and worlds come as they are placed. */
     public void open() {
+        worlds.shareNames(this::mayBeStored);
         catalog.opened();
     }
 
     /** Loads a world that is placed here and stored. Throws {@link FencedException} while it is not this node's to take. */
     public void take(String name) throws IOException {
         catalog.exclusively(() -> {
-            if (placed.contains(name)
-                    && !worlds.has(name)
-                    && store.row(name).map(WorldRow::definition).isPresent()) {
+            if (placed.contains(name) && !worlds.has(name) && store.has(name)) {
                 try {
                     launcher.reload(name);
                 } finally {
@@ -111,6 +110,14 @@ public final class Tenancy {
             }
             return true;
         });
+    }
+
+    private boolean mayBeStored(String name) {
+        try {
+            return store.has(name);
+        } catch (IOException e) {
+            return true;
+        }
     }
 
     private void create(PackedWorld files) throws IOException {

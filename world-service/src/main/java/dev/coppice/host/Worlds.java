@@ -39,6 +39,7 @@ public final class Worlds implements AutoCloseable {
 
     private final boolean discardsCommits;
     private volatile boolean loading = true;
+    private volatile Predicate<String> existsUnloaded = name -> false;
     private boolean closed;
 
     public Worlds() {
@@ -77,7 +78,9 @@ public final class Worlds implements AutoCloseable {
     public HostedWorld named(String name) {
         HostedWorld world = find(name);
         if (world == null) {
-            throw UnknownNameException.of("world", name);
+            throw existsUnloaded.test(name)
+                    ? new UnavailableException("no node serves the world now; nothing was applied, so try again")
+                    : UnknownNameException.of("world", name);
         }
         return world;
     }
@@ -146,6 +149,11 @@ public final class Worlds implements AutoCloseable {
         }
         hosted.wake();
         return hosted;
+    }
+
+    /** In a cluster a world can exist without being here, and its callers are then told to try again. */
+    void shareNames(Predicate<String> exists) {
+        existsUnloaded = exists;
     }
 
     void loaded() {

@@ -117,10 +117,12 @@ public final class RewardFeed {
         UnreadableException damage = null;
         for (WorldRow world : database.read(WorldRow::all)) {
             try {
-                boolean more = !world.lastCursor().equals(world.trimmedCursor());
+                long throughNumber = world.lastRewardNumber() - mostKept;
+                // Read first, since a trim locks the row that the world's commits need.
+                boolean more = !database.read(sql -> expired(sql, world.name(), beforeMillis, throughNumber, 1))
+                        .isEmpty();
                 while (more) {
-                    more = database.write(
-                            sql -> trimSome(sql, world.name(), beforeMillis, world.lastRewardNumber() - mostKept));
+                    more = database.write(sql -> trimSome(sql, world.name(), beforeMillis, throughNumber));
                 }
             } catch (UnreadableException e) {
                 // The other feeds must not grow for ever on its account.
@@ -237,24 +239,31 @@ public final class RewardFeed {
 
     private static boolean trimSome(Sql sql, String world, long beforeMillis, long throughNumber)
             throws SQLException, IOException {
-        var dropped = new ArrayList<String>();
         sql.update("UPDATE coppice_worlds SET fence = fence WHERE name = ?", world);
-        sql.visit(
-                found -> {
-                    Saved.Rewards row = open(world, found);
-                    return (row.getSystemMillis() < beforeMillis || numberOf(lastId(row)) <= throughNumber)
-                            && dropped.add(lastId(row));
-                },
-                ROWS_FROM + " LIMIT ?",
-                world,
-                0,
-                ROWS_PER_TRIM);
+        List<String> dropped = expired(sql, world, beforeMillis, throughNumber, ROWS_PER_TRIM);
         if (!dropped.isEmpty()) {
             String last = dropped.get(dropped.size() - 1);
             sql.update("DELETE FROM coppice_rewards WHERE world = ? AND last_number <= ?", world, numberOf(last));
             sql.update("UPDATE coppice_worlds SET trimmed_cursor = ? WHERE name = ?", last, world);
         }
         return dropped.size() == ROWS_PER_TRIM;
+    }
+
+    /** The last id of each of the oldest rows that are to go. */
+    private static List<String> expired(Sql sql, String world, long beforeMillis, long throughNumber, int most)
+            throws SQLException, IOException {
+        var ids = new ArrayList<String>();
+        sql.visit(
+                found -> {
+                    Saved.Rewards row = open(world, found);
+                    return (row.getSystemMillis() < beforeMillis || numberOf(lastId(row)) <= throughNumber)
+                            && ids.add(lastId(row));
+                },
+                ROWS_FROM + " LIMIT ?",
+                world,
+                0,
+                most);
+        return ids;
     }
 
     private static Saved.Rewards open(String world, ResultSet row) throws SQLException {

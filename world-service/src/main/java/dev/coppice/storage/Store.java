@@ -169,6 +169,11 @@ public final class Store implements Closeable {
         });
     }
 
+    /** Whether a world is stored, and not deleted. */
+    public boolean has(String world) throws IOException {
+        return row(world).map(WorldRow::definition).isPresent();
+    }
+
     /** Lets a world go, if it is the claimant's. Raising the fence ends a checkpoint or a commit that is still under way. */
     public void release(String world, Claimant claimant) throws IOException {
         database.write(sql -> sql.update(

@@ -36,6 +36,13 @@ class RightsTest {
         assertThat(rights.mayTake(ownedBy(null))).isTrue();
     }
 
+    @Test
+    void aNodeThatHasBeenRemovedTakesNothing() {
+        removed.add(self);
+
+        assertThat(rights.mayTake(ownedBy(null))).isFalse();
+    }
+
     private static Node node(String name) {
         return new Node(name.replace(' ', '-'), "https://node.test", "10.0.0.1:7356");
     }

@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
@@ -102,7 +103,7 @@ class ClusterIT {
     }
 
     @Test
-    @Order(1)
+    @Order(0)
     void anyNodeMakesListsBacksUpAndDeletesAWorld() {
         Rest first = nodes.all.get(0).rest.of("dell");
         Rest second = nodes.all.get(1).rest.of("dell");
@@ -128,6 +129,21 @@ class ClusterIT {
             rest.get("").isProblem(404, "dell");
             assertThat(rest.get("/rewards").each("item")).containsExactly("ore");
         }
+    }
+
+    @Test
+    @Order(1)
+    void aWorldThatDoesNotLoadCanBeRestoredOrDeletedThroughAnyNode() throws SQLException {
+        Rest dell = nodes.rest.of("dell");
+        assertThat(dell.define(named("dell")).status()).isEqualTo(201);
+        byte[] backup = dell.get("/backup").bytes();
+
+        damage("dell");
+        dell.restore(backup).has("{'created': false}");
+        dell.get("").ok();
+
+        damage("dell");
+        assertThat(dell.delete().status()).isEqualTo(204);
     }
 
     @Test
@@ -221,6 +237,21 @@ class ClusterIT {
         assertThat(owner.process.awaitExit()).isOne();
         owner.isInService = false;
         carriesOn("partition");
+
+        // Only the first seed can found a cluster, so no other could start a second one.
+        Node first = nodes.all.get(0);
+        nodes.mend();
+        nodes.startAll();
+        first.isInService = false;
+        first.process.terminate();
+        first.process.awaitExit();
+        nodes.cutOff(first);
+        first.start();
+        assertThat(first.process.awaitExit()).isOne();
+        assertThat(first.process.output())
+                .contains("fewer than coppice.cluster.min-nodes")
+                .doesNotContain("instances and");
+        load.audit();
     }
 
     @Test
@@ -242,6 +273,24 @@ class ClusterIT {
         carriesOn("rolling restart");
         assertThat(PULSES)
                 .anySatisfy(pulse -> assertThat(pulse.disconnections).anyMatch(why -> why.startsWith("4013")));
+    }
+
+    /** And has it loaded again. */
+    private static void damage(String world) throws SQLException {
+        try (Tables tables = tables()) {
+            tables.update("""
+      UPDATE coppice_worlds SET fence = fence + 1, owner = NULL WHERE name = '%1$s';
+      UPDATE coppice_pieces SET record = 'scrawl' WHERE world = '%1$s'""".formatted(world));
+        }
+        Pattern failure = Pattern.compile("World " + world + " cannot be loaded");
+        long before = failure.matcher(nodes.output()).results().count();
+        ServiceProcess.waitUntil(
+                "it fails to load",
+                () -> failure.matcher(nodes.output()).results().count() > before);
+        for (Node node : nodes.all) {
+            node.rest.of(world).get("").isProblem(503, "no node serves");
+            node.rest.of(world).get("/rewards").ok();
+        }
     }
 
     private static Node playOnTheOwner() {

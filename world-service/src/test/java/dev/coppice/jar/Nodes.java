@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -56,7 +57,7 @@ final class Nodes implements AutoCloseable {
             return new InetSocketAddress(host, clusterPort + 1);
         }
 
-        private void start() throws IOException {
+        void start() throws IOException {
             Path home = Files.createDirectories(folder.resolve(host.getHostAddress()));
             var arguments = new ArrayList<>(Engine.arguments(database));
             // The last finds the others by DNS, whose answer sorts as the seeds do.
@@ -125,8 +126,10 @@ final class Nodes implements AutoCloseable {
                                 && seen.findValuesAsString("status").equals(List.of("up", "up", "up"))));
     }
 
-    /** Once the worlds are spread as evenly as they can be, so that none is about to move. */
+    /** Once every node has a world, and none is about to move. */
     Node ownerOf(String world) {
+        // A deleted world's name counts in the balance for a while, so it may settle with the worlds a little uneven.
+        long settledBy = System.nanoTime() + TimeUnit.SECONDS.toNanos(20);
         ServiceProcess.waitUntil("the worlds are spread", () -> {
             JsonNode seen = rest.nodes();
             var counts = seen.get("items")
@@ -135,7 +138,8 @@ final class Nodes implements AutoCloseable {
                     .summaryStatistics();
             return seen.get("unowned").isEmpty()
                     && counts.getSum() >= worlds.size()
-                    && counts.getMax() - counts.getMin() <= 1;
+                    && counts.getMin() > 0
+                    && (counts.getMax() - counts.getMin() <= 1 || System.nanoTime() > settledBy);
         });
         return holderOf(world).orElseThrow();
     }
