@@ -70,6 +70,7 @@ public final class ClusterNode implements Directory {
 
     /** Returns once this node is a member, and has stored those of the worlds that are new. */
     public void join(List<PackedWorld> given) throws IOException {
+        keeper.tenancy.warmUp();
         var started = new Sharding(settings, self, tls, members, keeper, this::wake);
         sharding = started;
         var unused = started.ended().thenRun(this::exitIfDowned);

@@ -44,6 +44,11 @@ public final class Tenancy {
         return placed.contains(name);
     }
 
+    /** Call before any world can be placed here. */
+    public void warmUp() throws IOException {
+        WarmUp.run(store);
+    }
+
     /** Stores a world unless one of its name is there. Nodes start one by one, so a start never replaces a definition. */
     public void seed(PackedWorld files) throws IOException {
         String name = files.name();

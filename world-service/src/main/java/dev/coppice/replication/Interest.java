@@ -194,8 +194,7 @@ final class Interest {
         }
         for (Shard shard : visible()) {
             if (from.isFromBeforeLoad() && from.held().contains(shard.id)) {
-                // The batches keep its old version until this is done, so a resume meanwhile is from before the load
-                // too.
+                // Batches keep its old version until this is done, so a resume meanwhile is treated alike.
                 backlog.replace(shard, from.version(), nowMillis);
             } else if (from.broken().contains(shard.id) || (!from.held().contains(shard.id) && !shard.isEmpty())) {
                 backlog.missing(shard, nowMillis);
