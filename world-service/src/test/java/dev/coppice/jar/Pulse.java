@@ -50,8 +50,10 @@ final class Pulse implements ClientListener, AutoCloseable {
     }
 
     private void beat() {
-        var cart =
-                Proto.Blocker.newBuilder().setId("cart").setType("cart").setAt(Targets.vec3(beats.get() % 2, 900, 0));
+        var cart = Proto.Blocker.newBuilder()
+                .setId("cart")
+                .setType("cart")
+                .setAt(Targets.vec3((double) (beats.get() % 2), 900, 0));
         var unused = client.request(
                         Proto.Request.newBuilder().setPutBlocker(cart).build())
                 .thenAccept(answer -> {
