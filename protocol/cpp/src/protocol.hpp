@@ -8,7 +8,7 @@
 namespace coppice::detail {
 
 inline constexpr std::uint32_t kProtocolVersion = 1;
-inline constexpr const char* kLibrary = "coppice-cpp 0.1.0";
+inline constexpr const char* kLibrary = "coppice-cpp 1.0.0";
 inline constexpr std::size_t kClientMessageBytes = 64 << 10;
 inline constexpr std::size_t kServerMessageBytes = 16 << 10;
 inline constexpr std::size_t kRequestsPerMessage = 1024;

@@ -1,5 +1,5 @@
 export const PROTOCOL_VERSION = 1;
-export const LIBRARY = "coppice-typescript 0.1.0";
+export const LIBRARY = "coppice-typescript 1.0.0";
 export const CLIENT_MESSAGE_BYTES = 64 * 1024;
 export const SERVER_MESSAGE_BYTES = 16 * 1024;
 export const REQUESTS_PER_MESSAGE = 1024;
