@@ -41,6 +41,7 @@
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>
     <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated.*</error-prone.flags>
+    <build.started>${maven.build.timestamp}</build.started>
     <skipTests>false</skipTests>
     <npm.check.skip>true</npm.check.skip>
   </properties>
@@ -99,6 +100,35 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+        </plugin>
+        <!-- Fails the build if code written against the released jar would break. buf guards Proto. -->
+        <plugin>
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.27.0</version>
+          <configuration>
+            <oldVersion>
+              <file>
+                <path>${maven.multiModuleProjectDirectory}/released/${project.artifactId}.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <includes>
+                <include>dev.coppice.client</include>
+                <include>dev.coppice.handler</include>
+              </includes>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+              <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -12,4 +12,13 @@
 
   <artifactId>coppice-handler-api</artifactId>
   <name>Coppice handler API</name>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -36,6 +36,10 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+      </plugin>
       <!-- What the runner of the conformance vectors shares with their recorder, in the service's tests. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

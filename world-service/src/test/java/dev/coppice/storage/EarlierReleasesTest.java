@@ -4,6 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.coppice.protocol.Hashes;
 import dev.coppice.testkit.database.Engine;
 import dev.coppice.testkit.database.StoredService;
 import dev.coppice.world.hit.Reward;
@@ -22,14 +23,14 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * What a release has stored must open in every later one, so the files under {@code releases/} are never changed. When
+ * What a release has stored must open in every later one, so the files under {@code released/format-*} are never changed. When
  * the format grows, add a folder, which {@link #whatThisReleaseStoresOpens} writes:
  *
  * <pre>./mvnw test -pl world-service -am -Dsurefire.failIfNoSpecifiedTests=false -Dtest='EarlierReleasesTest#what*' \
- *     -Dcoppice.fixtures=src/test/resources/releases/NAME</pre>
+ *     -Dcoppice.fixtures=../released/format-N</pre>
  */
 class EarlierReleasesTest {
-    private static final Path RELEASES = Path.of("src/test/resources/releases");
+    private static final Path RELEASES = Path.of("../released");
     private static final String DATABASE = "coppice.db";
     private static final String BACKUP = "croft.coppice";
 
@@ -38,7 +39,9 @@ class EarlierReleasesTest {
 
     static List<Path> releases() throws IOException {
         try (Stream<Path> folders = Files.list(RELEASES)) {
-            return folders.sorted().toList();
+            return folders.filter(folder -> folder.getFileName().toString().startsWith("format-"))
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -114,6 +117,8 @@ class EarlierReleasesTest {
 
     /** A new service's system clock is behind the one that was saved, so no time has gone by. */
     private static void assertHoldsTheCroft(Croft croft) throws IOException {
+        assertThat(Hashes.hex(croft.hosted().summary().hash())).isEqualTo("e685484d");
+        assertThat(Hashes.hex(croft.hosted().layout().spawnerHash("grove"))).isEqualTo("02ab9ecd");
         croft.assertLivedIn();
         assertThat(croft.feed())
                 .extracting(Reward::player, Reward::item, Reward::count, Reward::spawner, Reward::index)

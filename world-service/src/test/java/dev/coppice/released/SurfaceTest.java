@@ -1,0 +1,97 @@
+package dev.coppice.released;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.coppice.cli.Coppice;
+import dev.coppice.testkit.RunningService;
+import dev.coppice.testkit.running.Dell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Routes, world files, flags and metrics may only be added to. */
+class SurfaceTest {
+    private static final Set<String> PROSE = Set.of("description", "summary", "title", "tags");
+    private static final JsonMapper SORTED = JsonMapper.builder()
+            .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+            .enable(SerializationFeature.INDENT_OUTPUT)
+            .build();
+
+    @RegisterExtension
+    final RunningService service = RunningService.shared();
+
+    @Test
+    void theRoutesKeepTheirShapes() throws IOException {
+        var description = (ObjectNode) service.get("/api/v1/openapi").ok();
+        String current = SORTED.writeValueAsString(description.without("servers")) + "\n";
+
+        assertThat(breaks(Released.read("openapi.json", current), current)).isEmpty();
+    }
+
+    @Test
+    void theWorldFileKeepsItsKeys() throws IOException {
+        String current = Files.readString(Path.of("../worlds/world.schema.json"));
+
+        assertThat(breaks(Released.read("world.schema.json", current), current)).isEmpty();
+    }
+
+    @Test
+    void flagsAndMetricsKeepTheirNames() throws IOException {
+        service.host(Dell.YAML);
+        var names = new TreeSet<String>();
+        new CommandLine(Coppice.class)
+                .getSubcommands()
+                .forEach((name, command) -> command.getCommandSpec().options().stream()
+                        .filter(option -> !option.hidden())
+                        .forEach(option -> names.add(name + " " + option.longestName())));
+        service.get("/actuator/prometheus")
+                .text()
+                .lines()
+                .filter(line -> line.startsWith("coppice_"))
+                .forEach(line -> names.add(line.split(" ", 2)[0].replaceAll("(le|world)=\"[^\"]*\"", "$1")));
+
+        assertThat(names)
+                .containsAll(Released.read("names.txt", String.join("\n", names) + "\n")
+                        .lines()
+                        .toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'a': {'enum': ['x']}}  | {'a': {'enum': ['w', 'x']}, 'b': {'required': ['c']}}                 | 0
+            {'a': {'enum': ['x']}}  | {'a': {'enum': ['y']}}                                                | 1
+            {'a': {'type': 'int'}}  | {'a': {'type': 'int', 'required': ['c']}}                             | 1
+            {'get': {'type': 'op'}} | {'get': {'type': 'op', 'parameters': [{'name': 'q', 'required': true}]}} | 1
+            """)
+    void aLossOrANewDemandIsABreak(String released, String current, int count) {
+        assertThat(breaks(released.replace('\'', '"'), current.replace('\'', '"')))
+                .hasSize(count);
+    }
+
+    private static List<String> breaks(String released, String current) {
+        Set<String> was = new Facts(PROSE).add("", SORTED.readTree(released)).lines;
+        Set<String> is = new Facts(PROSE).add("", SORTED.readTree(current)).lines;
+        Stream<String> lost = was.stream().filter(fact -> !is.contains(fact)).map(fact -> "lost: " + fact);
+        Stream<String> demanded = is.stream()
+                .filter(fact -> fact.matches(".*\\.required(\\[] = .*| = true)") && !was.contains(fact))
+                .filter(fact -> {
+                    String owner = fact.split("\\.(parameters|requestBody|required)\\b", 2)[0] + ".";
+                    return was.stream().anyMatch(earlier -> earlier.startsWith(owner));
+                })
+                .map(fact -> "demanded: " + fact);
+        return Stream.concat(lost, demanded).toList();
+    }
+}
