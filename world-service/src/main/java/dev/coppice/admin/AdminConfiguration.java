@@ -3,9 +3,16 @@ package dev.coppice.admin;
 import dev.coppice.world.limit.Limits;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.media.Content;
+import io.swagger.v3.oas.models.media.JsonSchema;
+import io.swagger.v3.oas.models.media.MediaType;
+import io.swagger.v3.oas.models.media.Schema;
+import io.swagger.v3.oas.models.responses.ApiResponse;
+import io.swagger.v3.oas.models.responses.ApiResponses;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.boot.jackson.autoconfigure.JsonFactoryBuilderCustomizer;
 import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
 import org.springframework.boot.jetty.JettyServerCustomizer;
@@ -56,5 +63,30 @@ class AdminConfiguration {
     @Bean
     OpenAPI description() {
         return new OpenAPI().info(new Info().title("Coppice").version("1"));
+    }
+
+    @Bean
+    OpenApiCustomizer everyFailureIsAProblem() {
+        return description -> {
+            description.schema(
+                    "Problem",
+                    ofType("object")
+                            .addProperty("status", ofType("integer"))
+                            .addProperty("title", ofType("string"))
+                            .addProperty("detail", ofType("string")));
+            var problem = new ApiResponse()
+                    .description("Problem details, as in RFC 9457")
+                    .content(new Content()
+                            .addMediaType(Routes.PROBLEM, new MediaType().schema(new JsonSchema().$ref("Problem"))));
+            description.getPaths().values().stream()
+                    .flatMap(path -> path.readOperations().stream())
+                    .forEach(operation -> operation.getResponses().addApiResponse(ApiResponses.DEFAULT, problem));
+        };
+    }
+
+    private static Schema<?> ofType(String type) {
+        var schema = new JsonSchema();
+        schema.addType(type);
+        return schema;
     }
 }

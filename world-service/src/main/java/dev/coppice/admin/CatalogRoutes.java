@@ -83,13 +83,12 @@ final class CatalogRoutes {
             description = "It would drop saved state, and has no force",
             content = @Content(mediaType = Routes.PROBLEM))
     @PutMapping(produces = Routes.JSON)
-    ResponseEntity<RevisionView> define(
+    ResponseEntity<RevisionView> putWorld(
             @PathVariable String world,
             @Parameter(schema = @Schema(type = "boolean")) @RequestParam(required = false) @Nullable String dryRun,
             @Parameter(schema = @Schema(type = "boolean")) @RequestParam(required = false) @Nullable String force,
             HttpServletRequest request)
             throws IOException {
-        Routes.requireOnly(request, "dryRun", "force");
         boolean onlyReports = flag("dryRun", dryRun);
         boolean forced = flag("force", force);
         return withFile(upload -> {
@@ -111,8 +110,7 @@ final class CatalogRoutes {
     @Operation(summary = "Delete a world. Its rewards can still be read")
     @DeleteMapping
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    void delete(@PathVariable String world, HttpServletRequest request) throws IOException {
-        Routes.requireOnly(request);
+    void deleteWorld(@PathVariable String world) throws IOException {
         bounded(() -> {
             catalog.delete(world);
             return true;
@@ -123,15 +121,12 @@ final class CatalogRoutes {
     @PostMapping(path = "/wipe", produces = Routes.JSON)
     WorldView wipe(
             @PathVariable String world,
-            @org.springframework.web.bind.annotation.RequestBody(required = false) @Nullable WipeBody body,
-            HttpServletRequest request)
+            @org.springframework.web.bind.annotation.RequestBody(required = false) @Nullable WipeBody body)
             throws IOException {
-        Routes.requireOnly(request);
         WipeBody asked = requireNonNullElse(body, new WipeBody(null, null));
-        // Naming one as true means that one alone. Otherwise whatever is not named goes.
-        boolean unnamed = !Boolean.TRUE.equals(asked.resources()) && !Boolean.TRUE.equals(asked.walls());
-        boolean resources = requireNonNullElse(asked.resources(), unnamed);
-        boolean walls = requireNonNullElse(asked.walls(), unnamed);
+        boolean namesNeither = asked.resources() == null && asked.walls() == null;
+        boolean resources = requireNonNullElse(asked.resources(), namesNeither);
+        boolean walls = requireNonNullElse(asked.walls(), namesNeither);
         if (!resources && !walls) {
             throw new BadInputException("a wipe needs resources or walls to be true");
         }
@@ -174,7 +169,6 @@ final class CatalogRoutes {
             @Parameter(schema = @Schema(type = "boolean")) @RequestParam(required = false) @Nullable String force,
             HttpServletRequest request)
             throws IOException {
-        Routes.requireOnly(request, "force");
         boolean forced = flag("force", force);
         return withFile(upload -> {
             receive(request, upload, Limits.BACKUP_BYTES);

@@ -124,7 +124,7 @@ final class ClientRoutes {
     @Operation(summary = "Disconnect a client")
     @DeleteMapping("/clients/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    CompletableFuture<Void> disconnect(@PathVariable String world, @PathVariable long id) {
+    CompletableFuture<Void> disconnectClient(@PathVariable String world, @PathVariable long id) {
         return worlds.named(world).clients().disconnect(id);
     }
 

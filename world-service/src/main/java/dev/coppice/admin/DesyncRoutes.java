@@ -77,7 +77,7 @@ final class DesyncRoutes {
 
     record DesyncView(
             long id,
-            Instant at,
+            Instant time,
             long client,
             String subject,
             String build,

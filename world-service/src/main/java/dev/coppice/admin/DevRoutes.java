@@ -6,6 +6,7 @@ import dev.coppice.world.clock.Durations;
 import dev.coppice.world.limit.BadInputException;
 import dev.coppice.world.limit.Require;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -28,6 +29,7 @@ final class DevRoutes {
         this.worlds = worlds;
     }
 
+    @Schema(requiredProperties = "by")
     record AdvanceBody(@Nullable String by) {}
 
     record ClockView(long clockMillis) {}

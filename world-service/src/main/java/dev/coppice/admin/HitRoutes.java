@@ -16,6 +16,7 @@ import dev.coppice.world.limit.Require;
 import dev.coppice.world.space.Vec3;
 import dev.coppice.world.wall.Collider;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +38,7 @@ final class HitRoutes {
         this.worlds = worlds;
     }
 
+    @Schema(requiredProperties = {"player", "damageType", "amount"})
     record HitBody(
             @Nullable String player,
             @Nullable String damageType,
@@ -126,6 +128,7 @@ final class HitRoutes {
                 .thenApply(HitView::of);
     }
 
+    @Schema(requiredProperties = {"from", "to"})
     record RayBody(@Nullable List<Double> from, @Nullable List<Double> to) {}
 
     record RayView(

@@ -3,6 +3,7 @@ package dev.coppice.admin;
 import dev.coppice.host.Clients;
 import dev.coppice.host.Worlds;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ final class PlayerRoutes {
         this.worlds = worlds;
     }
 
+    @Schema(requiredProperties = "at")
     record TeleportBody(@Nullable List<Double> at) {}
 
     record PlayerView(String name, List<Double> at, boolean reported) {}

@@ -2,6 +2,7 @@ package dev.coppice.admin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.coppice.definition.InvalidWorldException;
 import dev.coppice.host.DropsStateException;
 import dev.coppice.host.StoppedException;
 import dev.coppice.host.UnavailableException;
@@ -49,6 +50,13 @@ final class Problems extends ResponseEntityExceptionHandler {
                         ? HttpStatus.CONFLICT
                         : e instanceof LostCursorException ? HttpStatus.GONE : HttpStatus.BAD_REQUEST;
         return ProblemDetail.forStatusAndDetail(status, e.getMessage());
+    }
+
+    @ExceptionHandler
+    ProblemDetail invalidWorld(InvalidWorldException e) {
+        ProblemDetail problem = badInput(e);
+        problem.setProperty("errors", e.problems());
+        return problem;
     }
 
     @ExceptionHandler
@@ -157,7 +165,10 @@ final class Problems extends ResponseEntityExceptionHandler {
         if (e instanceof MismatchedInputException mismatch) {
             return (field.isEmpty() ? "the body" : field) + " must be " + kind(mismatch.getTargetType());
         }
-        return "the body is not valid JSON" + (field.isEmpty() ? "" : " at " + field) + ": " + e.getOriginalMessage();
+        return "the body is not valid JSON" + (field.isEmpty() ? "" : " at " + field) + ": "
+                // What follows these is advice on Jackson's own settings.
+                + String.valueOf(e.getOriginalMessage())
+                        .split(": enable `| \\((start marker|for \\w+ starting) at", 2)[0];
     }
 
     private static String kind(@Nullable Class<?> type) {

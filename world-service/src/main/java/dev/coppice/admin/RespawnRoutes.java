@@ -7,6 +7,7 @@ import dev.coppice.host.HostedWorld;
 import dev.coppice.host.Worlds;
 import dev.coppice.world.World;
 import dev.coppice.world.clock.Durations;
+import dev.coppice.world.limit.BadInputException;
 import dev.coppice.world.limit.Require;
 import dev.coppice.world.resource.Blocker;
 import dev.coppice.world.resource.BlockingChecks;
@@ -45,6 +46,7 @@ final class RespawnRoutes {
         this.worlds = worlds;
     }
 
+    @Schema(requiredProperties = {"type", "at"})
     record BlockerBody(
             @Nullable String type,
             @Nullable List<Double> at,
@@ -94,10 +96,12 @@ final class RespawnRoutes {
         }
     }
 
+    @Schema(requiredProperties = "season")
     record SeasonBody(@Nullable String season) {}
 
     record SeasonView(@Nullable String season, List<String> cycle) {}
 
+    @Schema(requiredProperties = "blockingChecks")
     record DebugBody(@Nullable Boolean blockingChecks) {}
 
     record CheckView(
@@ -157,6 +161,9 @@ final class RespawnRoutes {
                 Routes.vector("at", body.at()),
                 requireNonNullElse(body.radius(), 0.0));
         Long ttlMillis = body.ttl() == null ? null : Durations.parseMillis("ttl", body.ttl());
+        if (ttlMillis != null && ttlMillis == 0) {
+            throw new BadInputException("ttl must be above 0. Leave it out for a blocker that stays");
+        }
         return worlds.named(world).change(state -> {
             state.resources().blockers().put(blocker, ttlMillis);
             return BlockerView.of(blocker);
@@ -210,7 +217,7 @@ final class RespawnRoutes {
 
     @Operation(summary = "Begin a season now")
     @PutMapping("/season")
-    CompletableFuture<SeasonBody> beginSeason(@PathVariable String world, @RequestBody SeasonBody body) {
+    CompletableFuture<SeasonBody> setSeason(@PathVariable String world, @RequestBody SeasonBody body) {
         String season = Require.present("season", body.season());
         return worlds.named(world)
                 .run(state -> state.resources().beginSeason(season))
@@ -225,7 +232,7 @@ final class RespawnRoutes {
 
     @Operation(summary = "Turn the recording of blocking checks on or off")
     @PutMapping("/debug")
-    CompletableFuture<DebugView> turnDebug(@PathVariable String world, @RequestBody DebugBody body) {
+    CompletableFuture<DebugView> setDebug(@PathVariable String world, @RequestBody DebugBody body) {
         boolean on = Require.present("blockingChecks", body.blockingChecks());
         return worlds.named(world).change(state -> {
             state.resources().blockingChecks().turn(on);

@@ -10,7 +10,6 @@ import dev.coppice.world.limit.Require;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
-import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -80,9 +79,7 @@ final class RewardRoutes {
             @PathVariable String world,
             @RequestParam(defaultValue = "") String after,
             @RequestParam(defaultValue = Page.DEFAULT_LIMIT) int limit,
-            @RequestParam(defaultValue = "0s") String wait,
-            HttpServletRequest request) {
-        Routes.requireOnly(request, "after", "limit", "wait");
+            @RequestParam(defaultValue = "0s") String wait) {
         Require.between("limit", limit, 1, Limits.PAGE_ITEMS);
         long waitMillis = Math.min(Durations.parseMillis("wait", wait), Limits.FEED_WAIT_MILLIS);
         FeedView first = read(world, after.isEmpty() ? null : after, limit);

@@ -3,7 +3,6 @@ package dev.coppice.admin;
 import dev.coppice.world.limit.BadInputException;
 import dev.coppice.world.limit.Require;
 import dev.coppice.world.space.Vec3;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -45,16 +44,5 @@ final class Routes {
 
     static String lowerCase(Enum<?> value) {
         return value.name().toLowerCase(Locale.ROOT);
-    }
-
-    /** For routes where a mistyped parameter does harm: a dry run that goes ahead, or a feed read from its start. */
-    static void requireOnly(HttpServletRequest request, String... known) {
-        for (String name : request.getParameterMap().keySet()) {
-            if (!List.of(known).contains(name)) {
-                throw new BadInputException("unknown parameter '" + Require.name("a parameter's name", name)
-                        + "'; this route takes "
-                        + (known.length == 0 ? "none" : String.join(known.length == 2 ? " and " : ", ", known)));
-            }
-        }
     }
 }

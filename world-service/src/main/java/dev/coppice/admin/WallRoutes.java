@@ -138,7 +138,7 @@ final class WallRoutes {
     @io.swagger.v3.oas.annotations.parameters.RequestBody(
             content = @Content(schema = @Schema(implementation = FileShapes.WallBody.class)))
     @PutMapping("/{wall}")
-    CompletableFuture<WallView> build(
+    CompletableFuture<WallView> putWall(
             @PathVariable String world, @PathVariable String wall, @RequestBody JsonNode body) {
         HostedWorld hosted = worlds.named(world);
         WallPlan plan = Fragments.wall(wall, body.toString(), hosted.definition());
@@ -149,7 +149,7 @@ final class WallRoutes {
 
     @Operation(summary = "Make a wall intact again")
     @PostMapping("/{wall}/repair")
-    CompletableFuture<WallView> repair(@PathVariable String world, @PathVariable String wall) {
+    CompletableFuture<WallView> repairWall(@PathVariable String world, @PathVariable String wall) {
         return worlds.named(world)
                 .changeAndRead(
                         state -> state.walls().repair(state.walls().named(wall)),
@@ -159,7 +159,7 @@ final class WallRoutes {
     @Operation(summary = "Remove a wall, and bring down what it held up")
     @DeleteMapping("/{wall}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    CompletableFuture<Void> remove(@PathVariable String world, @PathVariable String wall) {
+    CompletableFuture<Void> removeWall(@PathVariable String world, @PathVariable String wall) {
         return worlds.named(world)
                 .run(state -> state.walls().remove(state.walls().named(wall)));
     }

@@ -43,6 +43,7 @@ final class Preparation implements ApplicationContextInitializer<GenericApplicat
     @Override
     public void initialize(GenericApplicationContext context) {
         try {
+            KnownSettings.requireOnly(context.getEnvironment());
             Duration retention = Startup.rewardRetention(context.getEnvironment());
             Store opened = Startup.openStore(context.getEnvironment(), prepareNode(context));
             store = opened;

@@ -50,7 +50,7 @@ class IncarnationRoutesTest {
             {}                   | true  | true
             {'resources': true}  | true  | false
             {'walls': true}      | false | true
-            {'walls': false}     | true  | false
+            {'resources': true, 'walls': false} | true | false
             """)
     void aWipeResetsWhatItNamesAndClientsFollow(String body, boolean resources, boolean walls) {
         JoinedClient observer = dell.joinAsObserver();
@@ -74,6 +74,7 @@ class IncarnationRoutesTest {
         String before = dell.hash();
 
         dell.post("/wipe", "{'resources': false, 'walls': false}").isProblem(400, "resources or walls");
+        dell.post("/wipe", "{'resources': false}").isProblem(400, "resources or walls");
         dell.post("/wipe", "{'wall': true}").isProblem(400, "unknown field 'wall'");
         dell.post("/wipe?dryRun", "{}").isProblem(400, "dryRun");
         service.call(
