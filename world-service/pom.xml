@@ -194,6 +194,30 @@
   <build>
     <finalName>coppice</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sample-world</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.outputDirectory}/worlds</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>${project.basedir}/../worlds</directory>
+                  <includes>
+                    <include>highwood/*</include>
+                    <include>world.schema.json</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- For recording the conformance vectors. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
@@ -214,6 +238,12 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -6,7 +6,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
         name = "coppice",
         description = "The authoritative world service for trees, rocks and walls.",
-        subcommands = {ServeCommand.class, CheckCommand.class, TokenCommand.class},
+        subcommands = {ServeCommand.class, CheckCommand.class, TokenCommand.class, SampleCommand.class},
         scope = CommandLine.ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
         versionProvider = Coppice.Version.class)

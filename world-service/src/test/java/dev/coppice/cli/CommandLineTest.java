@@ -42,6 +42,21 @@ class CommandLineTest {
     }
 
     @Test
+    void sampleWritesAWorldThatLoadsAndReplacesNothing() throws IOException {
+        Path sample = folder.resolve("new/sample");
+
+        assertThat(coppice("sample", sample.toString()).exit()).isZero();
+
+        assertThat(coppice("check", sample.toString()).out()).contains("highwood: 127,201 instances");
+        assertThat(sample.resolve("world.yaml")).content().contains("$schema=world.schema.json");
+        assertThat(sample.resolve("world.schema.json")).isNotEmptyFile();
+        Files.writeString(sample.resolve("world.yaml"), "mine");
+        coppice("sample", sample.toString()).failed(2, "exists already");
+        coppice("sample", sample.resolve("world.yaml/under").toString()).failed(2, "cannot be made");
+        assertThat(sample.resolve("world.yaml")).hasContent("mine");
+    }
+
+    @Test
     void checkDescribesAWorld() throws IOException {
         Run run = coppice("check", world("dell", Dell.YAML));
 
