@@ -36,7 +36,8 @@ class PackagedJarsIT {
         static Jar start(Path folder, String jar, String arguments) throws IOException {
             String java =
                     Path.of(System.getProperty("java.home"), "bin", "java").toString();
-            var command = new ArrayList<>(List.of(java, "-jar", jar));
+            // These runs are too short to gain from the optimizing compiler.
+            var command = new ArrayList<>(List.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", jar));
             command.addAll(List.of(arguments.split(" ", -1)));
             Path out = Files.createTempFile(folder, "out", ".txt");
             Path err = Files.createTempFile(folder, "err", ".txt");

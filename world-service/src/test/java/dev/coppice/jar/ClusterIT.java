@@ -15,6 +15,7 @@ import java.security.cert.X509Certificate;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -44,6 +45,8 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterIT {
     private static final String ALL = "cluster.all";
+    private static final String SLOW =
+            "the partition and the rolling restart take minutes, and need -Dcluster.all=true";
     private static final String UNPLAYED = "moor";
     private static final List<String> PLAYED = List.of(Quarry.NAME, "highwood", "pit", "scar", "tor");
 
@@ -187,7 +190,8 @@ class ClusterIT {
                     .isEqualTo(fence);
 
             tables.update("UPDATE coppice_worlds SET owner = NULL WHERE name = '" + UNPLAYED + "'");
-            assertThat(nodes.ownerOf(UNPLAYED)).isEqualTo(owner);
+            ServiceProcess.waitUntil(
+                    "it is taken again", () -> nodes.holderOf(UNPLAYED).equals(Optional.of(owner)));
         }
     }
 
@@ -228,7 +232,7 @@ class ClusterIT {
 
     @Test
     @Order(6)
-    @EnabledIfSystemProperty(named = ALL, matches = "true")
+    @EnabledIfSystemProperty(named = ALL, matches = "true", disabledReason = SLOW)
     void theOwnerIsCutOffFromTheOtherNodesButNotFromTheDatabase() throws Exception {
         Node owner = playOnTheOwner();
 
@@ -256,7 +260,7 @@ class ClusterIT {
 
     @Test
     @Order(7)
-    @EnabledIfSystemProperty(named = ALL, matches = "true")
+    @EnabledIfSystemProperty(named = ALL, matches = "true", disabledReason = SLOW)
     void allThreeAreRestartedInTurn() throws Exception {
         playOnTheOwner();
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -130,23 +131,29 @@ final class Nodes implements AutoCloseable {
     Node ownerOf(String world) {
         // A deleted world's name counts in the balance for a while, so it may settle with the worlds a little uneven.
         long settledBy = System.nanoTime() + TimeUnit.SECONDS.toNanos(20);
+        var owner = new AtomicReference<Optional<Node>>();
         ServiceProcess.waitUntil("the worlds are spread", () -> {
             JsonNode seen = rest.nodes();
             var counts = seen.get("items")
                     .valueStream()
                     .mapToInt(node -> node.get("worlds").size())
                     .summaryStatistics();
-            return seen.get("unowned").isEmpty()
+            owner.set(holderOf(world, seen));
+            return owner.get().isPresent()
+                    && seen.get("unowned").isEmpty()
                     && counts.getSum() >= worlds.size()
                     && counts.getMin() > 0
                     && (counts.getMax() - counts.getMin() <= 1 || System.nanoTime() > settledBy);
         });
-        return holderOf(world).orElseThrow();
+        return owner.get().orElseThrow();
     }
 
     Optional<Node> holderOf(String world) {
-        return rest.nodes()
-                .get("items")
+        return holderOf(world, rest.nodes());
+    }
+
+    private Optional<Node> holderOf(String world, JsonNode listed) {
+        return listed.get("items")
                 .valueStream()
                 .filter(node -> node.get("worlds")
                         .valueStream()

@@ -24,8 +24,6 @@ final class ServiceProcess implements AutoCloseable {
     /** Only a guard against hanging. */
     static final Duration PATIENCE = ofMinutes(3);
 
-    private static final String JAR = System.getProperty("coppice.jar", "target/coppice.jar");
-
     private final Process process;
     private final int port;
     /** Through a pipe, since a full disk would stop a file. */
@@ -36,15 +34,10 @@ final class ServiceProcess implements AutoCloseable {
     ServiceProcess(int port, Path temporaryFolder, List<String> javaOptions, List<String> arguments)
             throws IOException {
         this.port = port;
-        var command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                // It starts sooner so, and most runs are short.
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + temporaryFolder));
-        command.addAll(javaOptions);
-        command.addAll(List.of("-jar", JAR, "serve", "--dev", "--port=" + port));
+        var options = new ArrayList<>(javaOptions);
+        options.add("-Djava.io.tmpdir=" + temporaryFolder);
+        List<String> command = QuickStart.command(options);
+        command.addAll(List.of("serve", "--dev", "--port=" + port));
         command.addAll(arguments);
         process = new ProcessBuilder(command).redirectErrorStream(true).start();
         reader.start();
