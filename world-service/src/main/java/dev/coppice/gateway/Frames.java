@@ -24,6 +24,9 @@ import org.slf4j.LoggerFactory;
  * for each socket, and the JVM makes and compiles a class for each of those.
  */
 final class Frames implements FrameHandler {
+    /** Why a socket is closed when handling its message throws, on whichever thread. */
+    static final String UNHANDLED = "the message could not be handled";
+
     private static final Logger LOG = LoggerFactory.getLogger(Frames.class);
 
     private final GameSockets sockets;
@@ -67,7 +70,7 @@ final class Frames implements FrameHandler {
             take(frame, payload, requireNonNull(socket));
         } catch (RuntimeException e) {
             LOG.error("A client's message could not be handled", e);
-            refuse(Proto.CloseCode.CLOSE_CODE_SERVER_ERROR, "the message could not be handled");
+            refuse(Proto.CloseCode.CLOSE_CODE_SERVER_ERROR, UNHANDLED);
         }
         done.succeeded();
         if (frame.getOpCode() != OpCode.CLOSE) {

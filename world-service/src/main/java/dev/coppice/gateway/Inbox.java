@@ -21,7 +21,7 @@ final class Inbox {
     private final Executor tokenChecks;
 
     /** Null while none waits. */
-    private @Nullable ArrayDeque<ByteBuffer> waiting;
+    private @Nullable ArrayDeque<Runnable> waiting;
 
     Inbox(Connection connection, GameEndPoint endPoint, Executor tokenChecks) {
         this.connection = connection;
@@ -32,13 +32,16 @@ final class Inbox {
     void receive(ByteBuffer message) {
         synchronized (this) {
             if (waiting != null) {
-                waiting.add(copy(message));
+                ByteBuffer copy =
+                        ByteBuffer.allocate(message.remaining()).put(message).flip();
+                waiting.add(() -> connection.receive(copy));
                 return;
             }
         }
-        if (!connection.receiveUnlessSlow(message.duplicate())) {
+        Runnable tokenCheck = connection.receiveUnlessSlow(message);
+        if (tokenCheck != null) {
             synchronized (this) {
-                waiting = new ArrayDeque<>(List.of(copy(message)));
+                waiting = new ArrayDeque<>(List.of(tokenCheck));
                 endPoint.hold(true);
             }
             tokenChecks.execute(this::drain);
@@ -47,27 +50,23 @@ final class Inbox {
 
     private void drain() {
         try {
-            for (ByteBuffer message = take(); message != null; message = take()) {
-                connection.receive(message);
+            for (Runnable next = take(); next != null; next = take()) {
+                next.run();
             }
         } catch (RuntimeException e) {
-            connection.close(Proto.CloseCode.CLOSE_CODE_SERVER_ERROR, "the message could not be handled");
+            connection.close(Proto.CloseCode.CLOSE_CODE_SERVER_ERROR, Frames.UNHANDLED);
             // A closed connection drops what waits, and the client's own close has yet to be read.
             drain();
             throw e;
         }
     }
 
-    private synchronized @Nullable ByteBuffer take() {
-        ByteBuffer message = requireNonNull(waiting).poll();
-        if (message == null) {
+    private synchronized @Nullable Runnable take() {
+        Runnable next = requireNonNull(waiting).poll();
+        if (next == null) {
             waiting = null;
             endPoint.hold(false);
         }
-        return message;
-    }
-
-    private static ByteBuffer copy(ByteBuffer message) {
-        return ByteBuffer.allocate(message.remaining()).put(message).flip();
+        return next;
     }
 }

@@ -46,52 +46,35 @@ public final class Connection {
         this.gate = gate;
     }
 
+    /** It can block, to check a token. */
     public void receive(ByteBuffer bytes) {
-        receive(bytes, true);
+        Runnable rest = receiveUnlessSlow(bytes);
+        if (rest != null) {
+            rest.run();
+        }
     }
 
-    /** The same, but it leaves a message that has a token to check, which can block, and returns false. */
-    public boolean receiveUnlessSlow(ByteBuffer bytes) {
-        return receive(bytes, false);
-    }
-
-    private boolean receive(ByteBuffer bytes, boolean mayBlock) {
+    /**
+     * The same, but it never blocks. For a message with a token to check, it returns what is left to do, which must be
+     * run before the next message is given. That no longer needs the bytes.
+     */
+    public @Nullable Runnable receiveUnlessSlow(ByteBuffer bytes) {
         if (ended || referred) {
-            return true;
+            return null;
         }
         int size = bytes.remaining();
+        Proto.ClientMessage message;
         try {
-            var message = Proto.ClientMessage.parseFrom(bytes);
-            if (message.hasHello() == hasJoined()) {
-                throw new BadInputException("the first message must be a hello, and no other may be");
-            }
-            Require.between(
-                    "the number of requests in a message",
-                    message.getRequestsCount(),
-                    0,
-                    Protocol.REQUESTS_PER_MESSAGE);
-            if (!mayBlock && (message.hasHello() || !message.getToken().isEmpty())) {
-                return false;
-            }
-            // The gate is asked outside the lock, since it can wait for the game's keys.
-            if (message.hasHello()) {
-                join(message, size, gate.admit(checked(message.getHello())));
-            } else {
-                String tooMany = gate.charge(message);
-                take(message, size, message.getToken().isEmpty() ? null : gate.renew(message.getToken()), tooMany);
-            }
-        } catch (InvalidProtocolBufferException e) {
-            close(
-                    Proto.CloseCode.CLOSE_CODE_MALFORMED,
-                    "not a protobuf ClientMessage: " + StringUtils.substringBefore(e.getMessage(), ". "));
-        } catch (UnavailableException e) {
-            close(Proto.CloseCode.CLOSE_CODE_TRY_AGAIN_LATER, String.valueOf(e.getMessage()));
+            message = decode(bytes);
         } catch (BadInputException e) {
             close(Proto.CloseCode.CLOSE_CODE_MALFORMED, String.valueOf(e.getMessage()));
-        } catch (RefusedException e) {
-            close(e.code(), String.valueOf(e.getMessage()));
+            return null;
         }
-        return true;
+        if (message.hasHello() || !message.getToken().isEmpty()) {
+            return () -> handle(message, size);
+        }
+        handle(message, size);
+        return null;
     }
 
     public synchronized boolean hasJoined() {
@@ -119,6 +102,42 @@ public final class Connection {
     public void close(Proto.CloseCode code, String reason) {
         link.close(code, reason);
         ended();
+    }
+
+    private Proto.ClientMessage decode(ByteBuffer bytes) {
+        Proto.ClientMessage message;
+        try {
+            message = Proto.ClientMessage.parseFrom(bytes);
+        } catch (InvalidProtocolBufferException e) {
+            throw new BadInputException("not a protobuf ClientMessage: " + StringUtils.substringBefore(e.getMessage(), ". "));
+        }
+        if (message.hasHello() == hasJoined()) {
+            throw new BadInputException("the first message must be a hello, and no other may be");
+        }
+        Require.between("the number of requests in a message", message.getRequestsCount(), 0, Protocol.REQUESTS_PER_MESSAGE);
+        return message;
+    }
+
+    private void handle(Proto.ClientMessage message, int size) {
+        // It may have waited for a thread since it was decoded.
+        if (ended || referred) {
+            return;
+        }
+        try {
+            // The gate is asked outside the lock, since it can wait for the game's keys.
+            if (message.hasHello()) {
+                join(message, size, gate.admit(checked(message.getHello())));
+            } else {
+                String tooMany = gate.charge(message);
+                take(message, size, message.getToken().isEmpty() ? null : gate.renew(message.getToken()), tooMany);
+            }
+        } catch (UnavailableException e) {
+            close(Proto.CloseCode.CLOSE_CODE_TRY_AGAIN_LATER, String.valueOf(e.getMessage()));
+        } catch (BadInputException e) {
+            close(Proto.CloseCode.CLOSE_CODE_MALFORMED, String.valueOf(e.getMessage()));
+        } catch (RefusedException e) {
+            close(e.code(), String.valueOf(e.getMessage()));
+        }
     }
 
     private static Proto.Hello checked(Proto.Hello hello) {
