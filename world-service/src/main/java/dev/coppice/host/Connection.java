@@ -109,12 +109,14 @@ public final class Connection {
         try {
             message = Proto.ClientMessage.parseFrom(bytes);
         } catch (InvalidProtocolBufferException e) {
-            throw new BadInputException("not a protobuf ClientMessage: " + StringUtils.substringBefore(e.getMessage(), ". "));
+            throw new BadInputException(
+                    "not a protobuf ClientMessage: " + StringUtils.substringBefore(e.getMessage(), ". "));
         }
         if (message.hasHello() == hasJoined()) {
             throw new BadInputException("the first message must be a hello, and no other may be");
         }
-        Require.between("the number of requests in a message", message.getRequestsCount(), 0, Protocol.REQUESTS_PER_MESSAGE);
+        Require.between(
+                "the number of requests in a message", message.getRequestsCount(), 0, Protocol.REQUESTS_PER_MESSAGE);
         return message;
     }
 
@@ -174,9 +176,7 @@ public final class Connection {
                 .setView(grant.capped(askedView))
                 .build();
         // The session is known before it sends anything, since a failed write calls ended() at once.
-        session = world.sessions().create(link, granted);
-        session.grant = grant;
-        session.onMoved = why -> refer(hello.getWorld(), why);
+        session = world.sessions().create(granted, grant, link, why -> refer(hello.getWorld(), why));
         if (!world.sessions().open(session, message.getRequestsList(), size)) {
             close(Proto.CloseCode.CLOSE_CODE_GOING_AWAY, "the world has stopped");
             return;
@@ -218,10 +218,7 @@ public final class Connection {
         if (tooMany == null) {
             joined.submit(message.getRequestsList(), size);
         } else {
-            var why = new UnavailableException(tooMany);
-            joined.sendAll(message.getRequestsList().stream()
-                    .map(request -> AnswerMessages.refusal(request, Proto.Outcome.OUTCOME_UNAVAILABLE, why))
-                    .toList());
+            joined.refuseForNow(message.getRequestsList(), new UnavailableException(tooMany));
         }
         offerUpkeep(joined, message, newCap);
     }

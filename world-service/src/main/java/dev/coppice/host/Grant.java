@@ -25,9 +25,14 @@ public record Grant(
         return new Grant(
                 hello.getRole() == Proto.Role.ROLE_UNSPECIFIED ? Proto.Role.ROLE_PLAYER : hello.getRole(),
                 Require.name("subject", hello.getSubject()),
-                hello.getToolsCount() == 0 ? null : Set.copyOf(hello.getToolsList()),
+                claimedTools(hello),
                 null,
                 0);
+    }
+
+    /** Null for any. */
+    public static @Nullable Set<String> claimedTools(Proto.Hello hello) {
+        return hello.getToolsCount() == 0 ? null : Set.copyOf(hello.getToolsList());
     }
 
     boolean holds(String tool) {

@@ -37,11 +37,11 @@ final class Session {
 
     final Proto.Hello hello;
     final long id;
-    /** Its connection sets this before it opens, and again with each newer token. */
+    /** Its connection sets this again with each newer token. */
     volatile Grant grant;
 
-    /** Hears why the world is no longer here. Its connection sets this before it opens. */
-    volatile Consumer<String> onMoved = why -> {};
+    /** Hears why the world is no longer here. */
+    private final Consumer<String> onMoved;
 
     private final Upkeep upkeep = new Upkeep();
     private final AtomicInteger waitingRequests = new AtomicInteger();
@@ -65,9 +65,17 @@ final class Session {
     /** The highest sequence among the requests that were applied on this connection. */
     private long appliedThrough;
 
-    Session(long id, Proto.Hello hello, Link link, HostedWorld host, World world, WorldEvents events) {
-        this.id = id;
-        this.grant = Grant.onTrust(hello);
+    Session(
+            Proto.Hello hello,
+            Grant grant,
+            Link link,
+            Consumer<String> onMoved,
+            HostedWorld host,
+            World world,
+            WorldEvents events) {
+        this.id = host.nextClientId();
+        this.grant = grant;
+        this.onMoved = onMoved;
         this.hello = hello.toBuilder()
                 .clearToken()
                 .clearResume()
@@ -121,11 +129,11 @@ final class Session {
     }
 
     void release(Replicator replicator) {
-        if (released || subscriber == null) {
-            released = true;
+        boolean wasReleased = released;
+        released = true;
+        if (wasReleased || subscriber == null) {
             return;
         }
-        released = true;
         replicator.leave(subscriber);
         if (player != null) {
             player.leave();
@@ -194,7 +202,7 @@ final class Session {
         }
     }
 
-    /** An index from another layout would hit something other than what was meant. */
+    /** Goes by the layouts that the client was built for, as well as by the one that the target names. Counts the hit. */
     HitResult unlessStale(Target target, Supplier<HitResult> hit) {
         HitResult result = target instanceof Target.Indexed indexed && staleSpawners.contains(indexed.spawner())
                 ? HitResult.refused(
@@ -227,7 +235,14 @@ final class Session {
         link.send(bytes);
     }
 
-    void sendAll(List<Proto.Answer> answers) {
+    /** Any thread. None of them has been applied, so the client can send them again. */
+    void refuseForNow(List<Proto.Request> requests, UnavailableException why) {
+        sendAll(requests.stream()
+                .map(request -> AnswerMessages.refusal(request, Proto.Outcome.OUTCOME_UNAVAILABLE, why))
+                .toList());
+    }
+
+    private void sendAll(List<Proto.Answer> answers) {
         AnswerMessages.packed(answers).forEach(message -> send(Traffic.Kind.ANSWER, message));
     }
 
@@ -329,10 +344,8 @@ final class Session {
         @Override
         public void refuse(RuntimeException why) {
             waitingRequests.addAndGet(-requests.size());
-            if (why instanceof UnavailableException) {
-                sendAll(requests.stream()
-                        .map(request -> AnswerMessages.refusal(request, Proto.Outcome.OUTCOME_UNAVAILABLE, why))
-                        .toList());
+            if (why instanceof UnavailableException unavailable) {
+                refuseForNow(requests, unavailable);
             }
         }
     }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
@@ -56,8 +57,8 @@ final class Sessions {
     }
 
     /** Any thread. Throws {@link BadInputException} for a hello that makes no sense. */
-    Session create(Link link, Proto.Hello hello) {
-        return new Session(host.nextClientId(), hello, link, host, world, events);
+    Session create(Proto.Hello hello, Grant grant, Link link, Consumer<String> onMoved) {
+        return new Session(hello, grant, link, onMoved, host, world, events);
     }
 
     /** Any thread. Returns false if the world has stopped. */
@@ -113,6 +114,7 @@ final class Sessions {
         for (Session session = withUpkeep.poll(); session != null; session = withUpkeep.poll()) {
             attended.add(session);
         }
+        // A session may have joined and sent upkeep since the first admit.
         admit();
         attended.forEach(session -> session.takeUpkeep(nowMillis()));
     }

@@ -9,7 +9,6 @@ import dev.coppice.protocol.Proto;
 import dev.coppice.world.limit.Limits;
 import dev.coppice.world.limit.Require;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one socket to its token and to its subject's limits. Thread-safe. Tokens are checked outside its lock. */
@@ -144,11 +143,10 @@ final class SocketGate implements Gate {
         boolean standsIn = role.actsForAnyone()
                 && asked != role.onSocket
                 && !hello.getSubject().isEmpty();
-        Set<String> claimedTools = hello.getToolsCount() == 0 ? null : Set.copyOf(hello.getToolsList());
         return new Grant(
                 asked,
                 standsIn ? Require.name("subject", hello.getSubject()) : caller.subject(),
-                caller.tools() == null ? claimedTools : caller.tools(),
+                caller.tools() == null ? Grant.claimedTools(hello) : caller.tools(),
                 caller.start(),
                 caller.maxViewRadius());
     }
