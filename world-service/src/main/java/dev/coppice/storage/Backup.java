@@ -77,7 +77,7 @@ public final class Backup implements Closeable {
                 .setDefinition(requireNonNull(world.definition()))
                 .setTrimmedCursor(world.trimmedCursor())
                 .setLastCursor(world.lastCursor());
-        RewardFeed.visitAll(sql, world, row -> write(data, REWARDS, row));
+        RewardRows.visitAll(sql, world, row -> write(data, REWARDS, row));
         data.flush();
 
         Records state = new StateTables(sql, world.name()).read(world);
@@ -106,7 +106,7 @@ public final class Backup implements Closeable {
     }
 
     public long rewards() {
-        return RewardFeed.numberOf(manifest.getLastCursor()) - RewardFeed.numberOf(manifest.getTrimmedCursor());
+        return RewardRows.numberOf(manifest.getLastCursor()) - RewardRows.numberOf(manifest.getTrimmedCursor());
     }
 
     public void copyFilesTo(Path file) throws IOException {
@@ -131,20 +131,20 @@ public final class Backup implements Closeable {
     /** Whether a feed has already had every reward of this backup. */
     boolean rewardsAreIn(Sql sql, WorldRow feed) throws SQLException, IOException {
         return rewards() == 0
-                || RewardFeed.numberOf(manifest.getLastCursor()) < RewardFeed.numberOf(feed.trimmedCursor())
-                || RewardFeed.knows(sql, feed, manifest.getLastCursor());
+                || RewardRows.numberOf(manifest.getLastCursor()) < RewardRows.numberOf(feed.trimmedCursor())
+                || RewardRows.knows(sql, feed, manifest.getLastCursor());
     }
 
     /** Whether its rewards go on from a feed's newest, as they do when a world has been away and comes back. */
     boolean continues(WorldRow feed) throws IOException {
         boolean[] found = {feed.lastRewardNumber() == 0 || feed.lastCursor().equals(manifest.getTrimmedCursor())};
-        if (!found[0] && feed.lastRewardNumber() < RewardFeed.numberOf(manifest.getLastCursor())) {
+        if (!found[0] && feed.lastRewardNumber() < RewardRows.numberOf(manifest.getLastCursor())) {
             read(
                     REWARDS,
                     Saved.Rewards.parser(),
                     Limits.BACKUP_BYTES,
                     row -> found[0] |=
-                            row.getRewardsCount() > 0 && RewardFeed.lastId(row).equals(feed.lastCursor()));
+                            row.getRewardsCount() > 0 && RewardRows.lastId(row).equals(feed.lastCursor()));
         }
         return found[0];
     }
@@ -155,13 +155,13 @@ public final class Backup implements Closeable {
         var rows = new ArrayList<Saved.Rewards>();
         read(REWARDS, Saved.Rewards.parser(), Limits.BACKUP_BYTES, row -> {
             boolean isNew =
-                    row.getRewardsCount() > 0 && RewardFeed.numberOf(RewardFeed.lastId(row)) > feed.lastRewardNumber();
+                    row.getRewardsCount() > 0 && RewardRows.numberOf(RewardRows.lastId(row)) > feed.lastRewardNumber();
             if (isNew && rows.add(row) && rows.size() == ROWS_PER_BATCH) {
-                RewardFeed.append(sql, world, rows);
+                RewardRows.append(sql, world, rows);
                 rows.clear();
             }
         });
-        RewardFeed.append(sql, world, rows);
+        RewardRows.append(sql, world, rows);
         sql.update(
                 "UPDATE coppice_worlds SET trimmed_cursor = ?, last_cursor = ? WHERE name = ?",
                 feed.lastRewardNumber() == 0 ? manifest.getTrimmedCursor() : feed.trimmedCursor(),
@@ -184,7 +184,7 @@ public final class Backup implements Closeable {
                 REWARDS,
                 Saved.Rewards.parser(),
                 Limits.BACKUP_BYTES,
-                row -> cursor[0] = RewardFeed.follow(cursor[0], row, label(REWARDS)));
+                row -> cursor[0] = RewardRows.follow(cursor[0], row, label(REWARDS)));
         if (!cursor[0].equals(manifest.getLastCursor())) {
             throw damaged(REWARDS, "some are missing");
         }

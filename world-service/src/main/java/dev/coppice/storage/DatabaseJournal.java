@@ -59,7 +59,7 @@ public final class DatabaseJournal implements Journal {
             throw new IOException("the journal is full, and waits for a checkpoint");
         }
         byte[] sealed = StateTables.seal(world, pass);
-        List<Saved.Rewards> rewards = RewardFeed.rows(pass);
+        List<Saved.Rewards> rewards = RewardRows.of(pass);
         database.write(sql -> {
             int advanced = sql.update(
                     "UPDATE coppice_worlds SET last_pass = ? WHERE name = ? AND fence = ? AND last_pass = ?",
@@ -69,7 +69,7 @@ public final class DatabaseJournal implements Journal {
                     pass.number() - 1);
             if (advanced == 1) {
                 new StateTables(sql, world).append(pass.number(), sealed);
-                RewardFeed.append(sql, world, rewards);
+                RewardRows.append(sql, world, rewards);
             } else if (WorldRow.lock(sql, world, claimed.fence()).lastPass() != pass.number()) {
                 throw UnreadableException.damaged(
                         "the journal of world " + world, "it has lost passes that were committed");

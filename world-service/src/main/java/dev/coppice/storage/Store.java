@@ -97,7 +97,7 @@ public final class Store implements Closeable {
             WorldRow.requireNoStrays(sql);
             List<WorldRow> rows = WorldRow.all(sql);
             for (WorldRow row : rows) {
-                RewardFeed.visitAll(sql, row, rewards -> {});
+                RewardRows.visitAll(sql, row, rewards -> {});
             }
             return rows.stream()
                     .filter(row -> row.definition() != null)
@@ -154,7 +154,7 @@ public final class Store implements Closeable {
             sql.update("""
                     INSERT INTO coppice_worlds (name, fence, last_pass, checkpoint_pass, pieces_sum, last_cursor, trimmed_cursor, deleted_at)
                     VALUES (?, 1, 0, 0, 0, ?, ?, ?)
-                    ON CONFLICT (name) DO UPDATE SET fence = coppice_worlds.fence + 1""", world, RewardFeed.START, RewardFeed.START, systemMillis);
+                    ON CONFLICT (name) DO UPDATE SET fence = coppice_worlds.fence + 1""", world, RewardRows.START, RewardRows.START, systemMillis);
             if (!claimant.mayTake(WorldRow.find(sql, world).orElseThrow())) {
                 throw new FencedException(world);
             }

@@ -25,7 +25,7 @@ public record WorldRow(
         String trimmedCursor) {
 
     public long lastRewardNumber() {
-        return RewardFeed.numberOf(lastCursor);
+        return RewardRows.numberOf(lastCursor);
     }
 
     static Optional<WorldRow> find(Sql sql, String name) throws SQLException, IOException {

@@ -81,7 +81,7 @@ class RewardFeedTest extends OnEachDatabase {
         assertThatThrownBy(() -> page(given.get(0).id(), 9))
                 .isInstanceOf(LostCursorException.class)
                 .hasMessageContaining("too old: 1 reward");
-        assertThatThrownBy(() -> page(RewardFeed.START, 9))
+        assertThatThrownBy(() -> page(RewardRows.START, 9))
                 .isInstanceOf(LostCursorException.class)
                 .hasMessageContaining("too old: 2 rewards");
     }

@@ -1,0 +1,163 @@
+package dev.coppice.storage;
+
+import dev.coppice.world.hit.Reward;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Reads and writes the rows that hold a {@link RewardFeed}, within a transaction. A row is a run of one pass's rewards. */
+final class RewardRows {
+    /** Before a feed's first reward. */
+    static final String START = "0-0";
+
+    private static final Pattern CURSOR = Pattern.compile("[0-9a-f]{1,14}-\\d{1,18}");
+    private static final int REWARDS_PER_ROW = 256;
+    private static final int ROWS_PER_TRIM = 1_000;
+    private static final String ROWS_FROM =
+            "SELECT last_number, record FROM coppice_rewards WHERE world = ? AND last_number >= ? ORDER BY last_number";
+
+    /** Hears of rows in order. */
+    interface RowVisitor {
+        void visit(Saved.Rewards row) throws IOException;
+    }
+
+    private RewardRows() {}
+
+    static boolean isCursor(String text) {
+        return CURSOR.matcher(text).matches();
+    }
+
+    static long numberOf(String cursor) {
+        if (!isCursor(cursor)) {
+            throw UnreadableException.damaged("a stored cursor", "it is not one");
+        }
+        return Reward.numberOf(cursor);
+    }
+
+    static List<Saved.Rewards> of(Pass pass) {
+        List<Reward> rewards = pass.changes().rewards();
+        var rows = new ArrayList<Saved.Rewards>();
+        for (int from = 0; from < rewards.size(); from += REWARDS_PER_ROW) {
+            var row = Saved.Rewards.newBuilder().setSystemMillis(pass.head().getSystemMillis());
+            rewards.subList(from, Math.min(rewards.size(), from + REWARDS_PER_ROW))
+                    .forEach(reward -> row.addRewards(HitRecords.of(reward)));
+            rows.add(row.build());
+        }
+        return rows;
+    }
+
+    static void append(Sql sql, String world, List<Saved.Rewards> rows) throws SQLException {
+        if (rows.isEmpty()) {
+            return;
+        }
+        sql.updateEach(
+                "INSERT INTO coppice_rewards (world, last_number, record) VALUES (?, ?, ?)",
+                rows.stream()
+                        .map(row -> new Object[] {
+                            world,
+                            numberOf(lastId(row)),
+                            Seal.wrap(label(world, numberOf(lastId(row))), row.toByteArray())
+                        })
+                        .toList());
+        sql.update(
+                "UPDATE coppice_worlds SET last_cursor = ? WHERE name = ?", lastId(rows.get(rows.size() - 1)), world);
+    }
+
+    /** Visits all that are kept. Throws {@link UnreadableException} if any is wrong or missing. */
+    static void visitAll(Sql sql, WorldRow world, RowVisitor visitor) throws SQLException, IOException {
+        String[] cursor = {world.trimmedCursor()};
+        sql.visit(
+                found -> {
+                    Saved.Rewards row = open(world.name(), found);
+                    cursor[0] = follow(cursor[0], row, feedOf(world));
+                    visitor.visit(row);
+                    return true;
+                },
+                ROWS_FROM,
+                world.name(),
+                0);
+        if (!cursor[0].equals(world.lastCursor())) {
+            throw UnreadableException.damaged(feedOf(world), "its newest rewards are missing");
+        }
+    }
+
+    /** The cursor after a row, which must come straight after this one. */
+    static String follow(String cursor, Saved.Rewards row, String feed) {
+        long number = numberOf(cursor);
+        for (Saved.Reward reward : row.getRewardsList()) {
+            if (numberOf(reward.getId()) != ++number) {
+                throw UnreadableException.damaged(feed, "reward " + number + " is missing");
+            }
+        }
+        return row.getRewardsCount() == 0 ? cursor : lastId(row);
+    }
+
+    /** Whether this very reward is in the feed, or was the last to leave it. */
+    static boolean knows(Sql sql, WorldRow world, String cursor) throws SQLException, IOException {
+        return cursor.equals(world.trimmedCursor())
+                || cursor.equals(world.lastCursor())
+                || sql
+                        .find(
+                                found -> open(world.name(), found),
+                                ROWS_FROM + " LIMIT 1",
+                                world.name(),
+                                numberOf(cursor))
+                        .stream()
+                        .flatMap(row -> row.getRewardsList().stream())
+                        .anyMatch(reward -> reward.getId().equals(cursor));
+    }
+
+    /** Visits rows from the one that holds a reward, for as long as the visitor returns true. */
+    static void visitFrom(Sql sql, String world, long number, int mostRows, Predicate<Saved.Rewards> visitor)
+            throws SQLException, IOException {
+        sql.visit(found -> visitor.test(open(world, found)), ROWS_FROM + " LIMIT ?", world, number, mostRows);
+    }
+
+    /** What errors call a world's feed. */
+    static String feedOf(WorldRow world) {
+        return "the reward feed of world " + world.name();
+    }
+
+    /** Returns whether there may be more to drop. */
+    static boolean trimSome(Sql sql, String world, long beforeMillis, long throughNumber)
+            throws SQLException, IOException {
+        sql.update("UPDATE coppice_worlds SET fence = fence WHERE name = ?", world);
+        List<String> dropped = expired(sql, world, beforeMillis, throughNumber, ROWS_PER_TRIM);
+        if (!dropped.isEmpty()) {
+            String last = dropped.get(dropped.size() - 1);
+            sql.update("DELETE FROM coppice_rewards WHERE world = ? AND last_number <= ?", world, numberOf(last));
+            sql.update("UPDATE coppice_worlds SET trimmed_cursor = ? WHERE name = ?", last, world);
+        }
+        return dropped.size() == ROWS_PER_TRIM;
+    }
+
+    /** The last id of each of the oldest rows that are to go. */
+    static List<String> expired(Sql sql, String world, long beforeMillis, long throughNumber, int most)
+            throws SQLException, IOException {
+        var ids = new ArrayList<String>();
+        visitFrom(
+                sql,
+                world,
+                0,
+                most,
+                row -> (row.getSystemMillis() < beforeMillis || numberOf(lastId(row)) <= throughNumber)
+                        && ids.add(lastId(row)));
+        return ids;
+    }
+
+    private static Saved.Rewards open(String world, ResultSet row) throws SQLException {
+        return Seal.open(label(world, row.getLong("last_number")), row.getBytes("record"), Saved.Rewards.parser());
+    }
+
+    static String lastId(Saved.Rewards row) {
+        return row.getRewards(row.getRewardsCount() - 1).getId();
+    }
+
+    private static String label(String world, long lastNumber) {
+        return "rewards through " + lastNumber + " of world " + world;
+    }
+}
