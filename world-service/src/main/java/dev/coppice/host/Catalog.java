@@ -181,10 +181,11 @@ public final class Catalog implements AutoCloseable {
         String name = files.name();
         HostedWorld running = worlds.find(name);
         Optional<Store.Snapshot> stored =
-                store.read(name, null).filter(snapshot -> snapshot.row().definition() != null);
+                store.read(name, null);
         boolean changed = !files.digest()
                 .equals(stored.map(snapshot -> snapshot.row().definition()).orElse(null));
-        // Tried first on the running world, so that a refusal disturbs nobody.
+        // Tried first on the running world, so that a refusal or damage disturbs nobody. The world goes on committing,
+// so its state is read again once it has stopped.
         CarryReport report = Launcher.carry(
                         stored.map(Store.Snapshot::state).orElseGet(Records::new), files.loaded(), dryRun || force)
                 .report();
@@ -256,9 +257,7 @@ public final class Catalog implements AutoCloseable {
 
     private <T> T inTurn(String name, Change<T> change) throws IOException {
         Fragments.id("world", name);
-        if (worlds.isLoading()) {
-            throw new UnavailableException("the service is loading its worlds");
-        }
+        worlds.requireLoaded();
         return exclusively(() -> {
             if (!isAlone && !tenancy.isPlacedHere(name)) {
                 throw new UnavailableException("the world is moving to another node");

@@ -12,7 +12,6 @@ import dev.coppice.storage.DataFolder;
 import dev.coppice.storage.DatabaseJournal;
 import dev.coppice.storage.PieceKey;
 import dev.coppice.storage.Records;
-import dev.coppice.storage.Saved;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.UnreadableException;
 import dev.coppice.storage.WorldRow;
@@ -61,7 +60,6 @@ final class Launcher {
     Optional<Stored> read(String name, @Nullable LoadedWorld given) throws IOException {
         try (DataFolder.Scratch zip = store.scratch()) {
             return store.read(name, zip.path())
-                    .filter(snapshot -> snapshot.row().definition() != null)
                     .map(snapshot -> new Stored(
                             snapshot,
                             given != null ? given : load(name, zip.path(), "the stored files of world " + name)));
@@ -79,9 +77,7 @@ final class Launcher {
 
     /** Empty if there is no such world. */
     Optional<Records> state(String name) throws IOException {
-        return store.read(name, null)
-                .filter(snapshot -> snapshot.row().definition() != null)
-                .map(Store.Snapshot::state);
+        return store.read(name, null).map(Store.Snapshot::state);
     }
 
     DatabaseJournal claim(String name) throws IOException {
@@ -118,7 +114,7 @@ final class Launcher {
                 state.head().orElseThrow().toBuilder()
                         .setIncarnation(newIncarnation())
                         .build());
-        state.discard(Saved.Kind.KIND_SENDER, Saved.Kind.KIND_ANSWERS, Saved.Kind.KIND_KEYED_HITS);
+        state.discardRequests();
     }
 
     /** Throws {@link DropsStateException} if some of it does not fit, unless forced. */

@@ -68,8 +68,8 @@ public final class Worlds implements AutoCloseable {
     /** Throws {@link UnavailableException} instead of giving null while the stored worlds are being loaded. */
     public @Nullable HostedWorld find(String name) {
         WorldRunner runner = runners.get(name);
-        if (runner == null && loading) {
-            throw new UnavailableException("the service is loading its worlds");
+        if (runner == null) {
+            requireLoaded();
         }
         return runner == null ? null : runner.world();
     }
@@ -154,6 +154,12 @@ public final class Worlds implements AutoCloseable {
     /** In a cluster a world can exist without being here, and its callers are then told to try again. */
     void shareNames(Predicate<String> exists) {
         existsUnloaded = exists;
+    }
+
+    void requireLoaded() {
+        if (loading) {
+            throw new UnavailableException("the service is loading its worlds");
+        }
     }
 
     void loaded() {

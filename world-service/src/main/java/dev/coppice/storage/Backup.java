@@ -82,7 +82,7 @@ public final class Backup implements Closeable {
 
         Records state = new StateTables(sql, world.name()).read(world);
         // A restore starts a new incarnation, in which no earlier request is known.
-        state.discard(Saved.Kind.KIND_SENDER, Saved.Kind.KIND_ANSWERS, Saved.Kind.KIND_KEYED_HITS);
+        state.discardRequests();
         zip.putNextEntry(new ZipEntry(STATE));
         for (PieceKey key : state.keys()) {
             write(data, STATE, state.asState(key));

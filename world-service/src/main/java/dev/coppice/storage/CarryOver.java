@@ -3,6 +3,7 @@ package dev.coppice.storage;
 import dev.coppice.storage.CarryReport.What;
 import dev.coppice.storage.Saved.Kind;
 import dev.coppice.world.WorldDefinition;
+import dev.coppice.world.resource.ResourceType;
 import dev.coppice.world.resource.Territory;
 import dev.coppice.world.wall.WallPlan;
 import java.util.BitSet;
@@ -55,9 +56,7 @@ public final class CarryOver {
     }
 
     private void carryInstances() {
-        Set<String> harvestable = world.resourceTypes().stream()
-                .flatMap(type -> type.meshes().stream())
-                .collect(Collectors.toSet());
+        Set<String> harvestable = ResourceType.byMesh(world.resourceTypes()).keySet();
         new InstanceMatch(world.spawners()).match(saved.items(Kind.KIND_INSTANCES), (item, record, spawner, index) -> {
             if (spawner == null) {
                 report.drop(What.INSTANCES, item.name(), "no instance has their key, or their mesh and position");

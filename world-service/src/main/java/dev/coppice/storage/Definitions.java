@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Map;
 
 /** Keeps the zip of each world's files, in parts small enough not to hold up commits. */
 final class Definitions {
@@ -51,24 +52,19 @@ final class Definitions {
     /** Writes out the zip that is in use. */
     static void copy(Sql sql, WorldRow world, OutputStream out) throws SQLException, IOException {
         String digest = requireNonNull(world.definition());
-        int[] read = {0};
-        int[] expected = {1};
+        int parts = 1;
         // A part at a time, since PostgreSQL would otherwise hold many in memory.
-        for (int part = 0; part < expected[0]; part++) {
+        for (int part = 0; part < parts; part++) {
             String label = label(world.name(), digest, part);
-            sql.visit(
-                    row -> {
-                        expected[0] = row.getInt("parts");
-                        out.write(Seal.open(label, row.getBytes("record")));
-                        return ++read[0] > 0;
-                    },
-                    "SELECT parts, record FROM coppice_definitions WHERE world = ? AND digest = ? AND part = ?",
-                    world.name(),
-                    digest,
-                    part);
-            if (read[0] <= part) {
-                throw UnreadableException.damaged(label, "it is missing");
-            }
+            Map.Entry<Integer, byte[]> found = sql.find(
+                            row -> Map.entry(row.getInt("parts"), row.getBytes("record")),
+                            "SELECT parts, record FROM coppice_definitions WHERE world = ? AND digest = ? AND part = ?",
+                            world.name(),
+                            digest,
+                            part)
+                    .orElseThrow(() -> UnreadableException.damaged(label, "it is missing"));
+            parts = found.getKey();
+            out.write(Seal.open(label, found.getValue()));
         }
     }
 

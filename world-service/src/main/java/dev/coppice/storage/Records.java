@@ -75,7 +75,12 @@ public final class Records {
         pieces.keySet().removeIf(key -> doomed.contains(key.kind()));
     }
 
-    /** Applies changes that came later. */
+    /** Takes out what lets a request that is sent again count once, which a new incarnation does not know. */
+public void discardRequests() {
+discard(Saved.Kind.KIND_SENDER, Saved.Kind.KIND_ANSWERS, Saved.Kind.KIND_KEYED_HITS);
+}
+
+/** Applies changes that came later. */
     public void apply(Records later) {
         later.keys().forEach(key -> apply(later, key));
     }

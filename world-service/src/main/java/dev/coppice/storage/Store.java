@@ -26,7 +26,7 @@ public final class Store implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Store.class);
     private static final long TRIM_EVERY_SECONDS = 60;
 
-    /** A world's row and state as of one moment. A deleted world has no state. */
+    /** A world's row and state as of one moment. */
     public record Snapshot(WorldRow row, Records state) {}
 
     /** What a restore can do with a backup's rewards. */
@@ -100,7 +100,7 @@ public final class Store implements Closeable {
                 RewardRows.visitAll(sql, row, rewards -> {});
             }
             return rows.stream()
-                    .filter(row -> row.definition() != null)
+                    .filter(WorldRow::holdsWorld)
                     .map(WorldRow::name)
                     .toList();
         });
@@ -114,7 +114,7 @@ public final class Store implements Closeable {
     /** In order. */
     public List<String> names() throws IOException {
         return rows().stream()
-                .filter(row -> row.definition() != null)
+                .filter(WorldRow::holdsWorld)
                 .map(WorldRow::name)
                 .toList();
     }
@@ -123,19 +123,20 @@ public final class Store implements Closeable {
         return database.read(sql -> WorldRow.find(sql, world));
     }
 
-    /** Also writes the world's files to {@code zip}, if that is given. */
+    /** Empty unless the world is stored. Also writes the world's files to {@code zip}, if that is given. */
     public Optional<Snapshot> read(String world, @Nullable Path zip) throws IOException {
         return database.read(sql -> {
-            WorldRow row = WorldRow.find(sql, world).orElse(null);
-            if (row != null && row.definition() != null && zip != null) {
-                try (OutputStream out = Files.newOutputStream(zip)) {
-                    Definitions.copy(sql, row, out);
-                }
-            }
-            return row == null
-                    ? Optional.empty()
-                    : Optional.of(new Snapshot(row, new StateTables(sql, world).read(row)));
-        });
+            WorldRow row = WorldRow.find(sql, world).filter(WorldRow::holdsWorld).orElse(null);
+if (row == null) {
+return Optional.empty();
+}
+if (zip != null) {
+try (OutputStream out = Files.newOutputStream(zip)) {
+Definitions.copy(sql, row, out);
+}
+}
+return Optional.of(new Snapshot(row, new StateTables(sql, world).read(row)));
+});
     }
 
     /** Stores a world's files for {@link DatabaseJournal#rewrite}, while the world goes on with those that it has. */
@@ -171,7 +172,7 @@ public final class Store implements Closeable {
 
     /** Whether a world is stored, and not deleted. */
     public boolean has(String world) throws IOException {
-        return row(world).map(WorldRow::definition).isPresent();
+        return row(world).filter(WorldRow::holdsWorld).isPresent();
     }
 
     /** Lets a world go, if it is the claimant's. Raising the fence ends a checkpoint or a commit that is still under way. */
@@ -194,7 +195,7 @@ public final class Store implements Closeable {
                 Backup.write(
                         sql,
                         WorldRow.find(sql, Require.name("world", world))
-                                .filter(row -> row.definition() != null)
+                                .filter(WorldRow::holdsWorld)
                                 .orElseThrow(() -> UnknownNameException.of("world", world)),
                         out);
                 return true;

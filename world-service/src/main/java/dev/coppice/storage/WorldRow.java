@@ -24,6 +24,11 @@ public record WorldRow(
         String lastCursor,
         String trimmedCursor) {
 
+    /** False once it has been deleted, and for a name that has been claimed but not yet given files. */
+    public boolean holdsWorld() {
+        return definition != null;
+    }
+
     public long lastRewardNumber() {
         return RewardRows.numberOf(lastCursor);
     }
