@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,10 +54,7 @@ final class TableHeader {
     /** The first lines of a table, among which its header is. */
     static List<String> firstLines(Reader text) throws IOException {
         char[] head = new char[Limits.UNBROKEN_CHARS];
-        int length = 0;
-        for (int count = 0; count >= 0 && length < head.length; count = text.read(head, length, head.length - length)) {
-            length += count;
-        }
+        int length = IOUtils.read(text, head);
         return new String(head, 0, length).lines().limit(LINES_SEARCHED).toList();
     }
 

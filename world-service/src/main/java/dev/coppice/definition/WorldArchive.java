@@ -3,6 +3,7 @@ package dev.coppice.definition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import org.apache.commons.codec.digest.DigestUtils;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -56,8 +57,7 @@ public final class WorldArchive {
     /** SHA-256, in hex, of the names and unpacked contents. The zip's own bytes vary with the JVM's compressor. */
     public static String digest(Path zip) {
         try (var source = ZipSource.open(zip)) {
-            var sha = MessageDigest.getInstance("SHA-256");
-            var hashed = new DigestOutputStream(OutputStream.nullOutputStream(), sha);
+            MessageDigest sha = DigestUtils.getSha256Digest();
             for (String path : source.paths()) {
                 WorldSource.Stored file = requireNonNull(source.file(path));
                 byte[] name = path.getBytes(UTF_8);
@@ -67,15 +67,13 @@ public final class WorldArchive {
                         .putLong(file.sizeBytes())
                         .array());
                 try (InputStream in = file.content().open()) {
-                    in.transferTo(hashed);
+                    DigestUtils.updateDigest(sha, in);
                 }
             }
             return HexFormat.of().formatHex(sha.digest());
         } catch (IOException e) {
             throw Problems.only(ZipSource.SHOWN_AS, "this cannot be read: " + WorldFiles.reason(e), "Pack it again.");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JVM has SHA-256", e);
-        }
+        } 
     }
 
     private static LoadedWorld pack(WorldSource source, Handlers handlers, Path out) {

@@ -138,7 +138,7 @@ final class YamlTree {
         return problems.fatal(
                 file,
                 line,
-                "this cannot be parsed: " + found.substring(0, Math.min(found.length(), Limits.MESSAGE_CHARS)),
+                "this cannot be parsed: " + StringUtils.left(found, Limits.MESSAGE_CHARS),
                 "Check the indentation, brackets, commas and quotes "
                         + (from == line ? "here." : "from line " + from + " to here."));
     }

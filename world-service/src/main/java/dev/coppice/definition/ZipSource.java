@@ -2,6 +2,9 @@ package dev.coppice.definition;
 
 import static dev.coppice.definition.Wording.quote;
 
+import java.util.zip.CheckedInputStream;
+import java.io.OutputStream;
+import org.apache.commons.io.IOUtils;
 import dev.coppice.world.limit.Limits;
 import java.io.Closeable;
 import java.io.IOException;
@@ -162,15 +165,12 @@ final class ZipSource implements WorldSource, Closeable {
     /** {@code ZipFile} holds an entry neither to its declared size, on which the limits rest, nor to its checksum. */
     private void check(ZipEntry entry) throws IOException {
         var crc = new CRC32();
-        byte[] buffer = new byte[8_192];
-        long left = entry.getSize();
-        try (InputStream in = zip.getInputStream(entry)) {
-            for (int count; left >= 0 && (count = in.read(buffer)) >= 0; left -= count) {
-                crc.update(buffer, 0, count);
-            }
-        }
-        if (left != 0 || crc.getValue() != entry.getCrc()) {
-            throw new ZipException("not what the list of entries says");
+        long size;
+try (var in = new CheckedInputStream(zip.getInputStream(entry), crc)) {
+size = IOUtils.copyLarge(in, OutputStream.nullOutputStream(), 0, entry.getSize() + 1);
+}
+if (size != entry.getSize() || crc.getValue() != entry.getCrc()) {
+throw new ZipException("not what the list of entries says");
         }
     }
 }

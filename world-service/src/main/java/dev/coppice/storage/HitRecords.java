@@ -10,12 +10,12 @@ import dev.coppice.world.hit.Reward;
 import dev.coppice.world.hit.Target;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Hits, their results and their rewards as they are saved. */
@@ -26,16 +26,12 @@ public final class HitRecords {
 
     /** Equal for equal hits, in every release: it tells a retry from another hit under the same key. */
     public static ByteString digest(Hit hit) {
-        try {
-            var sha = MessageDigest.getInstance("SHA-256");
-            for (Object field : fields(hit)) {
-                Object exact = field instanceof Double number ? Double.toHexString(number + 0.0) : field;
-                sha.update((exact == null ? "\0\0" : exact + "\0").getBytes(StandardCharsets.UTF_8));
-            }
-            return ByteString.copyFrom(sha.digest(), 0, DIGEST_BYTES);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JVM has SHA-256", e);
+        MessageDigest sha = DigestUtils.getSha256Digest();
+        for (Object field : fields(hit)) {
+            Object exact = field instanceof Double number ? Double.toHexString(number + 0.0) : field;
+            sha.update((exact == null ? "\0\0" : exact + "\0").getBytes(StandardCharsets.UTF_8));
         }
+        return ByteString.copyFrom(sha.digest(), 0, DIGEST_BYTES);
     }
 
     public static Saved.KeyedHit.Builder of(HitResult result) {
