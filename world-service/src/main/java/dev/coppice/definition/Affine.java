@@ -84,6 +84,7 @@ record Affine(Vec3 x, Vec3 y, Vec3 z, Vec3 origin) {
         return leans(x, y) || leans(y, z) || leans(z, x);
     }
 
+    /** Not {@link Frame#toWorld}: adding an origin first can change a rounding or the sign of a 0, and so layout hashes. */
     private Vec3 along(Vec3 local) {
         return x.times(local.x()).plus(y.times(local.y())).plus(z.times(local.z()));
     }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A world's folder on disk. Links are followed as long as they stay inside it. */
 final class FolderSource implements WorldSource {
-    private static final int NEIGHBOURS_LISTED = 1_000;
 
     private final String shownAs;
     private final Path root;

@@ -43,7 +43,7 @@ final class RespawnReader {
                             "a delay of " + Durations.format(rule.delayMillis()) + " is raised to " + raised
                                     + ", the least for a type with an actor",
                             "Write " + raised + " or more, or remove 'actor'.");
-            return rule.with(new RespawnRule.Patch(null, least, null, null, null, null));
+            return rule.withDelayOfAtLeast(least);
         }
         return rule;
     }

@@ -23,9 +23,6 @@ final class TableRows implements Closeable {
     /** Stands for any run of spaces and tabs. */
     static final char ALIGNED = ' ';
 
-    private static final char NO_BREAK_SPACE = 0xA0;
-    private static final char BYTE_ORDER_MARK = 0xFEFF;
-
     private final char separator;
     private final Runnable onEmptyRow;
     private final CSVParser parser;
@@ -107,8 +104,8 @@ final class TableRows implements Closeable {
 
     private static String tidied(String cell) {
         for (int i = 0; i < cell.length(); i++) {
-            if (cell.charAt(i) >= NO_BREAK_SPACE) {
-                String spaced = cell.replace(NO_BREAK_SPACE, ' ').replace(BYTE_ORDER_MARK, ' ');
+            if (cell.charAt(i) >= TextFiles.NO_BREAK_SPACE) {
+                String spaced = cell.replace(TextFiles.NO_BREAK_SPACE, ' ').replace(TextFiles.BYTE_ORDER_MARK, ' ');
                 return Normalizer.normalize(spaced, Normalizer.Form.NFC).strip().trim();
             }
         }

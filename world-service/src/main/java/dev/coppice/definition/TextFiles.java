@@ -19,8 +19,10 @@ final class TextFiles {
     /** The usual guess for what is not Unicode. */
     static final Charset WESTERN = Charset.forName("windows-1252");
 
+    static final char NO_BREAK_SPACE = 0xA0;
+    static final char BYTE_ORDER_MARK = 0xFEFF;
+
     private static final int SNIFFED_BYTES = 512;
-    private static final char BYTE_ORDER_MARK = 0xFEFF;
 
     private TextFiles() {}
 

@@ -26,9 +26,7 @@ final class WallReader {
         List<WallPlan> walls = section.entries(Limits.WALLS_PER_WORLD).stream()
                 .map(entry -> read(entry.key(), entry))
                 .toList();
-        long subCells = walls.stream()
-                .mapToLong(wall -> (long) wall.cells() * wall.subCellsPerCell())
-                .sum();
+        long subCells = walls.stream().mapToLong(WallPlan::subCells).sum();
         if (subCells > Limits.SUB_CELLS_PER_WORLD) {
             section.reject(
                     "the walls have " + subCells + " sub-cells, and the limit is " + Limits.SUB_CELLS_PER_WORLD,
@@ -52,7 +50,7 @@ final class WallReader {
                             wall.rows(),
                             material.cellSize(),
                             material.subdivision()))) {
-                bytes += (long) wall.cells() * wall.subCellsPerCell();
+                bytes += wall.subCells();
             }
         }
         return bytes;

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a world's files come from. Every path is one that {@link #inside} gave. */
 interface WorldSource {
+    /** The most names that {@link #namesIn} gives. */
+    int NEIGHBOURS_LISTED = 1_000;
+
     /** Bytes that can be read from their start more than once. */
     interface Content {
         InputStream open() throws IOException;

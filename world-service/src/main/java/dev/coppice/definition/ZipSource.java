@@ -2,13 +2,11 @@ package dev.coppice.definition;
 
 import static dev.coppice.definition.Wording.quote;
 
-import java.util.zip.CheckedInputStream;
-import java.io.OutputStream;
-import org.apache.commons.io.IOUtils;
 import dev.coppice.world.limit.Limits;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,9 +18,11 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A zip of a world's folder, read in place. Nothing is unpacked to disk, so no entry's name ever becomes a path. */
@@ -30,7 +30,6 @@ final class ZipSource implements WorldSource, Closeable {
     static final String SHOWN_AS = "zip";
 
     private static final String ZIP_AGAIN = "Zip the world's folder again.";
-    private static final int NEIGHBOURS_LISTED = 1_000;
 
     private final ZipFile zip;
     private final NavigableMap<String, ZipEntry> entries = new TreeMap<>();
@@ -166,11 +165,11 @@ final class ZipSource implements WorldSource, Closeable {
     private void check(ZipEntry entry) throws IOException {
         var crc = new CRC32();
         long size;
-try (var in = new CheckedInputStream(zip.getInputStream(entry), crc)) {
-size = IOUtils.copyLarge(in, OutputStream.nullOutputStream(), 0, entry.getSize() + 1);
-}
-if (size != entry.getSize() || crc.getValue() != entry.getCrc()) {
-throw new ZipException("not what the list of entries says");
+        try (var in = new CheckedInputStream(zip.getInputStream(entry), crc)) {
+            size = IOUtils.copyLarge(in, OutputStream.nullOutputStream(), 0, entry.getSize() + 1);
+        }
+        if (size != entry.getSize() || crc.getValue() != entry.getCrc()) {
+            throw new ZipException("not what the list of entries says");
         }
     }
 }

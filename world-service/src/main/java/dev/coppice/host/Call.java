@@ -12,8 +12,7 @@ import org.slf4j.MDC;
 final class Call<T> implements Command {
     private final CompletableFuture<T> result = new CompletableFuture<>();
     private final Supplier<Supplier<Optional<T>>> work;
-    /** The edges put the caller in the logging context. */
-    private final String subject = requireNonNullElse(MDC.get("subject"), "");
+    private final String subject = requireNonNullElse(MDC.get(HostedWorld.SUBJECT_KEY), "");
 
     private Supplier<Optional<T>> answer = Optional::empty;
 

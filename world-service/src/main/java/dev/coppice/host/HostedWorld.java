@@ -42,6 +42,9 @@ import org.slf4j.LoggerFactory;
  * functions passed in run on the loop. It has no thread of its own; {@link #pass} drives it.
  */
 public final class HostedWorld {
+    /** The key in the logging context under which an edge names whoever is calling, for the journal. */
+    public static final String SUBJECT_KEY = "subject";
+
     private static final Logger LOG = LoggerFactory.getLogger(HostedWorld.class);
     private static final long HANDLER_LOG_EVERY_MILLIS = 10_000;
 

@@ -1,5 +1,6 @@
 package dev.coppice.security;
 
+import dev.coppice.host.HostedWorld;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -47,11 +48,11 @@ final class AuditLog extends OncePerRequestFilter {
     }
 
     private static void log(Caller caller, String call, int status) {
-        MDC.put(SubjectInLogs.KEY, caller.subject());
+        MDC.put(HostedWorld.SUBJECT_KEY, caller.subject());
         try {
             LOG.info("AUDIT {} status={}", call, status);
         } finally {
-            MDC.remove(SubjectInLogs.KEY);
+            MDC.remove(HostedWorld.SUBJECT_KEY);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.coppice.security;
 
+import dev.coppice.host.HostedWorld;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -10,7 +11,6 @@ import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Puts the caller's subject in the MDC while a REST call runs, and again while its late answer is written. */
 final class SubjectInLogs extends OncePerRequestFilter {
-    static final String KEY = "subject";
 
     private static final String ATTRIBUTE = SubjectInLogs.class.getName();
 
@@ -27,12 +27,12 @@ final class SubjectInLogs extends OncePerRequestFilter {
             request.setAttribute(ATTRIBUTE, caller.subject());
         }
         if (request.getAttribute(ATTRIBUTE) instanceof String subject) {
-            MDC.put(KEY, subject);
+            MDC.put(HostedWorld.SUBJECT_KEY, subject);
         }
         try {
             chain.doFilter(request, response);
         } finally {
-            MDC.remove(KEY);
+            MDC.remove(HostedWorld.SUBJECT_KEY);
         }
     }
 }

@@ -21,9 +21,9 @@ public record RespawnRule(
 
     public static final long LEAST_ACTOR_DELAY_MILLIS = 20_000;
     public static final RespawnRule WITHOUT_ACTOR =
-            new RespawnRule(true, 300_000, 600_000, 0, Set.of("pawn"), Set.of());
+            new RespawnRule(true, 300_000, 600_000, 0, Set.of(Blocker.PAWN), Set.of());
     public static final RespawnRule WITH_ACTOR =
-            new RespawnRule(true, LEAST_ACTOR_DELAY_MILLIS, 60_000, 10, Set.of("pawn"), Set.of());
+            new RespawnRule(true, LEAST_ACTOR_DELAY_MILLIS, 60_000, 10, Set.of(Blocker.PAWN), Set.of());
 
     /** Some of a rule's settings; null leaves one as it is. */
     public record Patch(
@@ -32,9 +32,7 @@ public record RespawnRule(
             @Nullable Long sweepEveryMillis,
             @Nullable Double blockRadius,
             @Nullable Set<String> blockedBy,
-            @Nullable Set<String> seasons) {
-        public static final Patch NONE = new Patch(null, null, null, null, null, null);
-    }
+            @Nullable Set<String> seasons) {}
 
     public RespawnRule with(Patch patch) {
         return new RespawnRule(
@@ -51,7 +49,7 @@ public record RespawnRule(
         return (millis + sweepEveryMillis - 1) / sweepEveryMillis * sweepEveryMillis;
     }
 
-    RespawnRule withDelayOfAtLeast(long millis) {
+    public RespawnRule withDelayOfAtLeast(long millis) {
         return new RespawnRule(
                 enabled, Math.max(delayMillis, millis), sweepEveryMillis, blockRadius, blockedBy, seasons);
     }

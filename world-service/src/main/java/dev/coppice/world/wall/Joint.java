@@ -26,7 +26,7 @@ record Joint(Wall wall, WallPlan.Edge edge, Wall other, IntArrayList cellPairs) 
     static List<Joint> between(Wall wall, Wall other) {
         var joints = new ArrayList<Joint>();
         for (WallPlan.Edge edge : WallPlan.Edge.values()) {
-            Vec3 along = runsAcross(edge) ? wall.frame().xAxis() : wall.frame().zAxis();
+            Vec3 along = directionOf(wall, edge);
             // An edge that only runs into the other wall, as a foot does at a corner, does not lie against it.
             if (Math.abs(along.dot(other.frame().yAxis())) <= PARALLEL) {
                 var joint = new Joint(wall, edge, other, new IntArrayList());
@@ -47,7 +47,7 @@ record Joint(Wall wall, WallPlan.Edge edge, Wall other, IntArrayList cellPairs) 
     /** How far support goes sideways from one cell to the other, as a vector on the map. */
     Vec3 step(int cell, int otherCell) {
         Vec3 step = wall.middle(cell).minus(other.middle(otherCell));
-        Vec3 along = runsAcross(edge) ? wall.frame().xAxis() : wall.frame().zAxis();
+        Vec3 along = directionOf(wall, edge);
         boolean stacked = Math.abs(along.z()) <= PARALLEL
                 && Math.abs(wall.frame().yAxis().z()) <= PARALLEL
                 && Math.abs(other.frame().yAxis().z()) <= PARALLEL;
@@ -143,7 +143,8 @@ record Joint(Wall wall, WallPlan.Edge edge, Wall other, IntArrayList cellPairs) 
         return other.frame().toLocal(world);
     }
 
-    private static boolean runsAcross(WallPlan.Edge edge) {
-        return edge == WallPlan.Edge.BOTTOM || edge == WallPlan.Edge.TOP;
+    private static Vec3 directionOf(Wall wall, WallPlan.Edge edge) {
+        boolean runsAcross = edge == WallPlan.Edge.BOTTOM || edge == WallPlan.Edge.TOP;
+        return runsAcross ? wall.frame().xAxis() : wall.frame().zAxis();
     }
 }

@@ -63,6 +63,10 @@ public record WallPlan(
         return material.subdivision() * material.subdivision();
     }
 
+    public long subCells() {
+        return (long) cells() * subCellsPerCell();
+    }
+
     /** The cells that no opening covers. */
     public BitSet builtCells() {
         var built = new BitSet(cells());

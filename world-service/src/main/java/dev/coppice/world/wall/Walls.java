@@ -90,7 +90,7 @@ public final class Walls {
         if (existing != null) {
             throw new ConflictException("another wall is named '" + plan.name() + "'; remove it first");
         }
-        if (byName.size() >= Limits.WALLS_PER_WORLD || subCells + subCells(plan) > Limits.SUB_CELLS_PER_WORLD) {
+        if (byName.size() >= Limits.WALLS_PER_WORLD || subCells + plan.subCells() > Limits.SUB_CELLS_PER_WORLD) {
             throw new ConflictException("a world can have at most " + Limits.WALLS_PER_WORLD + " walls and "
                     + Limits.SUB_CELLS_PER_WORLD + " sub-cells");
         }
@@ -145,7 +145,7 @@ public final class Walls {
 
     private void forget(Wall wall, Map<String, Set<WallPlan.Edge>> footings) {
         byName.remove(wall.name());
-        subCells -= subCells(wall.plan());
+        subCells -= wall.plan().subCells();
         log.changed(new WallChange.Removed(wall, footings, log.nextVersion()));
     }
 
@@ -153,7 +153,7 @@ public final class Walls {
         var wall = new Wall(nextId++, plan, pattern(plan, inLayout), inLayout);
         byName.put(plan.name(), wall);
         index.add(wall, wall.bounds());
-        subCells += subCells(plan);
+        subCells += plan.subCells();
         return wall;
     }
 
@@ -167,9 +167,5 @@ public final class Walls {
         return inLayout || baked.containsKey(baking)
                 ? baked.computeIfAbsent(baking, BreakPattern.Baking::bake)
                 : baking.bake();
-    }
-
-    private static long subCells(WallPlan plan) {
-        return (long) plan.cells() * plan.subCellsPerCell();
     }
 }
