@@ -38,10 +38,11 @@ final class CheckCommand implements Callable<Integer> {
         try {
             LoadedWorld loaded = WorldFolder.load(
                     folder, handlers.load(spec), spec.commandLine().getErr()::println);
+            var extent = new Extent(loaded.definition());
             if (map != null) {
-                draw(loaded, map);
+                draw(loaded, extent, map);
             }
-            WorldReport report = WorldReport.of(loaded);
+            WorldReport report = WorldReport.of(loaded, extent);
             if (json) {
                 out.println(asJson(report));
             } else {
@@ -60,11 +61,11 @@ final class CheckCommand implements Callable<Integer> {
         }
     }
 
-    private void draw(LoadedWorld loaded, Path file) {
+    private void draw(LoadedWorld loaded, Extent extent, Path file) {
         try {
             spec.commandLine()
                     .getErr()
-                    .println("Drew " + file + ". " + WorldMap.write(loaded.definition(), file) + ".");
+                    .println("Drew " + file + ". " + WorldMap.write(loaded.definition(), extent, file) + ".");
         } catch (IOException e) {
             throw new CommandLine.ParameterException(
                     spec.commandLine(),

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code check} says of a world that loads. Its fields are the JSON form. */
@@ -59,7 +58,7 @@ record WorldReport(
 
     record WallReport(String name, String material, List<Integer> grid, int subdivision, int worstCaseBytes) {}
 
-    static WorldReport of(LoadedWorld loaded) {
+    static WorldReport of(LoadedWorld loaded, Extent extent) {
         WorldDefinition world = loaded.definition();
         var layout = new Layout(world);
         var worstCase = new WorstCase();
@@ -67,7 +66,7 @@ record WorldReport(
         var warnings = new ArrayList<>(loaded.allWarnings(worstCase));
         var spawners = new ArrayList<SpawnerReport>();
         for (Spawner spawner : world.spawners()) {
-            Box box = spawner.placements().bounds();
+            Box box = extent.of(spawner);
             Slips.of(spawner, box).ifPresent(warnings::add);
             String hash = Hashes.hex(layout.spawnerHash(spawner.name()));
             spawners.add(new SpawnerReport(
@@ -91,21 +90,10 @@ record WorldReport(
                 world.name(),
                 Hashes.hex(layout.hash()),
                 world.instances(),
-                Bounds.of(boundsOf(world)),
+                Bounds.of(extent.whole()),
                 spawners,
                 walls,
                 warnings);
-    }
-
-    /** Null for an empty world. */
-    static @Nullable Box boundsOf(WorldDefinition world) {
-        return Stream.concat(
-                        world.spawners().stream()
-                                .flatMap(spawner ->
-                                        Stream.ofNullable(spawner.placements().bounds())),
-                        world.walls().stream().map(WallPlan::bounds))
-                .reduce((a, b) -> a.including(b.min()).including(b.max()))
-                .orElse(null);
     }
 
     void print(PrintWriter out) {
