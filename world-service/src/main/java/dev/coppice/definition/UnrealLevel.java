@@ -53,15 +53,15 @@ final class UnrealLevel {
     static void read(WorldSource.Content file, Charset charset, Intake intake) throws IOException {
         var level = new UnrealLevel(intake);
         try {
-            level.pass(file, charset);
+            level.readThrough(file, charset);
             level.placing = true;
-            level.pass(file, charset);
+            level.readThrough(file, charset);
         } catch (Unusable e) {
             intake.reject(level.line, e);
         }
     }
 
-    private void pass(WorldSource.Content file, Charset charset) throws IOException {
+    private void readThrough(WorldSource.Content file, Charset charset) throws IOException {
         actor = 0;
         try (var text = new SceneText(TextFiles.open(file, charset))) {
             for (line = text.line(); text.peek() >= 0; line = text.line()) {

@@ -3,20 +3,17 @@ package dev.coppice.definition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import org.apache.commons.codec.digest.DigestUtils;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.UUID;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A world as one file: a zip of its folder. Each method can take seconds, so call it off a world's loop. A fault in
@@ -73,16 +70,16 @@ public final class WorldArchive {
             return HexFormat.of().formatHex(sha.digest());
         } catch (IOException e) {
             throw Problems.only(ZipSource.SHOWN_AS, "this cannot be read: " + WorldFiles.reason(e), "Pack it again.");
-        } 
+        }
     }
 
     private static LoadedWorld pack(WorldSource source, Handlers handlers, Path out) {
         String scratch = ".pack-" + UUID.randomUUID();
         Path part = out.resolveSibling(scratch + ".zip");
-        try (var snapshot = new Snapshot(source, out.resolveSibling(scratch))) {
-            LoadedWorld world = WorldFolder.load(snapshot, handlers);
+        try (var copied = new CopiedSource(source, out.resolveSibling(scratch))) {
+            LoadedWorld world = WorldFolder.load(copied, handlers);
             try {
-                snapshot.writeZip(part);
+                copied.writeZip(part);
                 // Refuses now what load would refuse later, such as a list of very many long names.
                 ZipSource.open(part).close();
                 Files.move(part, out, StandardCopyOption.ATOMIC_MOVE);

@@ -119,7 +119,7 @@ final class WorldFiles {
         if (e instanceof ZipException || e instanceof EOFException) {
             return "it is damaged, or is not the size that it claims";
         }
-        if (e instanceof Snapshot.ChangedException) {
+        if (e instanceof CopiedSource.ChangedException) {
             return "it changed while it was read";
         }
         return e instanceof AccessDeniedException

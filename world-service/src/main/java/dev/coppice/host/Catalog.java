@@ -77,7 +77,7 @@ public final class Catalog implements AutoCloseable {
     /** Hosts these and every stored world. Throws {@link DropsStateException} or {@link UnreadableException}. */
     public void open(List<PackedWorld> given, boolean force) throws IOException {
         exclusively(() -> {
-            new Opening(store, launcher, force).open(given);
+            new FirstLoad(store, launcher, force).open(given);
             return true;
         });
         opened();
@@ -180,12 +180,11 @@ public final class Catalog implements AutoCloseable {
     private Revision define(PackedWorld files, boolean dryRun, boolean force) throws IOException {
         String name = files.name();
         HostedWorld running = worlds.find(name);
-        Optional<Store.Snapshot> stored =
-                store.read(name, null);
+        Optional<Store.Snapshot> stored = store.read(name, null);
         boolean changed = !files.digest()
                 .equals(stored.map(snapshot -> snapshot.row().definition()).orElse(null));
         // Tried first on the running world, so that a refusal or damage disturbs nobody. The world goes on committing,
-// so its state is read again once it has stopped.
+        // so its state is read again once it has stopped.
         CarryReport report = Launcher.carry(
                         stored.map(Store.Snapshot::state).orElseGet(Records::new), files.loaded(), dryRun || force)
                 .report();

@@ -21,17 +21,17 @@ public final class DatabaseJournal implements Journal {
 
     private final Database database;
     private final RewardFeed feed;
-    private final Executor upkeep;
+    private final Executor background;
     private final WorldRow claimed;
     private final String world;
     private final AtomicLong journalBytes;
     private final AtomicBoolean checkpointIsDue = new AtomicBoolean();
     private volatile boolean checkpointsFail;
 
-    DatabaseJournal(Database database, RewardFeed feed, Executor upkeep, WorldRow claimed, long journalBytes) {
+    DatabaseJournal(Database database, RewardFeed feed, Executor background, WorldRow claimed, long journalBytes) {
         this.database = database;
         this.feed = feed;
-        this.upkeep = upkeep;
+        this.background = background;
         this.claimed = claimed;
         this.world = claimed.name();
         this.journalBytes = new AtomicLong(journalBytes + ROW_BYTES * (claimed.lastPass() - claimed.checkpointPass()));
@@ -158,7 +158,7 @@ public final class DatabaseJournal implements Journal {
 
     private void checkpointSoon() {
         if (checkpointIsDue.compareAndSet(false, true)) {
-            upkeep.execute(this::checkpointInTheBackground);
+            background.execute(this::checkpointInTheBackground);
         }
     }
 

@@ -43,7 +43,7 @@ public final class Store implements Closeable {
     private final Database database;
     private final RewardFeed feed;
     /** Holds at most one checkpoint for each world. */
-    private final ScheduledExecutorService upkeep = new ScheduledThreadPoolExecutor(
+    private final ScheduledExecutorService background = new ScheduledThreadPoolExecutor(
             1, work -> new Thread(work, "storage-upkeep"), new ThreadPoolExecutor.DiscardPolicy());
 
     private Store(DataFolder folder, Database database) {
@@ -78,7 +78,7 @@ public final class Store implements Closeable {
 
     /** From now on, drops rewards once they are this old. */
     public void keepRewardsFor(Duration retention, LongSupplier systemMillis) {
-        var unused = upkeep.scheduleWithFixedDelay(
+        var unused = background.scheduleWithFixedDelay(
                 () -> {
                     try {
                         feed.trim(systemMillis.getAsLong() - retention.toMillis(), Limits.REWARDS_KEPT);
@@ -113,10 +113,7 @@ public final class Store implements Closeable {
 
     /** In order. */
     public List<String> names() throws IOException {
-        return rows().stream()
-                .filter(WorldRow::holdsWorld)
-                .map(WorldRow::name)
-                .toList();
+        return rows().stream().filter(WorldRow::holdsWorld).map(WorldRow::name).toList();
     }
 
     public Optional<WorldRow> row(String world) throws IOException {
@@ -126,17 +123,18 @@ public final class Store implements Closeable {
     /** Empty unless the world is stored. Also writes the world's files to {@code zip}, if that is given. */
     public Optional<Snapshot> read(String world, @Nullable Path zip) throws IOException {
         return database.read(sql -> {
-            WorldRow row = WorldRow.find(sql, world).filter(WorldRow::holdsWorld).orElse(null);
-if (row == null) {
-return Optional.empty();
-}
-if (zip != null) {
-try (OutputStream out = Files.newOutputStream(zip)) {
-Definitions.copy(sql, row, out);
-}
-}
-return Optional.of(new Snapshot(row, new StateTables(sql, world).read(row)));
-});
+            WorldRow row =
+                    WorldRow.find(sql, world).filter(WorldRow::holdsWorld).orElse(null);
+            if (row == null) {
+                return Optional.empty();
+            }
+            if (zip != null) {
+                try (OutputStream out = Files.newOutputStream(zip)) {
+                    Definitions.copy(sql, row, out);
+                }
+            }
+            return Optional.of(new Snapshot(row, new StateTables(sql, world).read(row)));
+        });
     }
 
     /** Stores a world's files for {@link DatabaseJournal#rewrite}, while the world goes on with those that it has. */
@@ -166,7 +164,7 @@ return Optional.of(new Snapshot(row, new StateTables(sql, world).read(row)));
                             world)
                     .orElse(0L);
             return new DatabaseJournal(
-                    database, feed, upkeep, WorldRow.find(sql, world).orElseThrow(), bytes);
+                    database, feed, background, WorldRow.find(sql, world).orElseThrow(), bytes);
         });
     }
 
@@ -220,9 +218,9 @@ return Optional.of(new Snapshot(row, new StateTables(sql, world).read(row)));
     @Override
     public void close() throws IOException {
         feed.releaseWaiters();
-        upkeep.shutdown();
+        background.shutdown();
         try {
-            upkeep.awaitTermination(5, TimeUnit.SECONDS);
+            background.awaitTermination(5, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

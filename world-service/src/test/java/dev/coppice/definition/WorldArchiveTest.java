@@ -107,7 +107,7 @@ class WorldArchiveTest extends InAFolder {
         write("world.yaml", WORLD);
         write("data/trees.csv", TREES);
         Path out = elsewhere.resolve("out.zip");
-        try (var snapshot = new Snapshot(FolderSource.of(folder), elsewhere.resolve("scratch"))) {
+        try (var snapshot = new CopiedSource(FolderSource.of(folder), elsewhere.resolve("scratch"))) {
             WorldFolder.load(snapshot, Handlers.NONE);
             write("data/trees.csv", TREES.replace('1', '9'));
             snapshot.writeZip(out);

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Copies each file of a source when it is first read, and serves the copy from then on. So what it packs is what was
  * loaded, whatever happens to the source meanwhile.
  */
-final class Snapshot implements WorldSource, Closeable {
+final class CopiedSource implements WorldSource, Closeable {
     /** A local time that the format can hold with no extra field, which would depend on the time zone. */
     private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2000, 1, 1, 0, 0);
 
@@ -41,7 +41,7 @@ final class Snapshot implements WorldSource, Closeable {
     private final SortedMap<String, Content> copied = new TreeMap<>();
 
     /** The scratch file must not exist. On Unix it is unlinked at once, so not even a crash leaves it. */
-    Snapshot(WorldSource source, Path scratch) throws IOException {
+    CopiedSource(WorldSource source, Path scratch) throws IOException {
         this.source = source;
         this.copies = FileChannel.open(
                 scratch,

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Start-up. Every world is read and checked before any is written to, so a refusal changes nothing. */
-final class Opening {
+final class FirstLoad {
     private final Store store;
     private final Launcher launcher;
     private final boolean force;
@@ -29,7 +29,7 @@ final class Opening {
             @Nullable PackedWorld files,
             CarryOver carry) {}
 
-    Opening(Store store, Launcher launcher, boolean force) {
+    FirstLoad(Store store, Launcher launcher, boolean force) {
         this.store = store;
         this.launcher = launcher;
         this.force = force;
