@@ -106,9 +106,8 @@ final class Crowd implements AutoCloseable {
     RunResult settle() throws InterruptedException {
         long stoppedAtNanos = System.nanoTime();
         while (System.nanoTime() - stoppedAtNanos < SETTLE_WITHIN.toNanos()
-                && bots.stream()
-                        .anyMatch(bot ->
-                                !bot.witness().hasGivenUp() && anyConnected() && !hasSettled(bot, stoppedAtNanos))) {
+                && anyConnected()
+                && bots.stream().anyMatch(bot -> !bot.witness().hasGivenUp() && !hasSettled(bot, stoppedAtNanos))) {
             Thread.sleep(STEP_MILLIS * STEPS_PER_TURN);
         }
         bots.stream()

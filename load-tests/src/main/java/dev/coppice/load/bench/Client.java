@@ -69,6 +69,10 @@ class Client extends SimpleChannelInboundHandler<WebSocketFrame> {
         joined = true;
     }
 
+    final boolean hasAllAnswers() {
+        return hitsAnswered == hitsSent;
+    }
+
     final boolean isClosed() {
         return closed;
     }

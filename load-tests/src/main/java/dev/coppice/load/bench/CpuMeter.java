@@ -1,6 +1,7 @@
 package dev.coppice.load.bench;
 
 import java.io.IOException;
+import java.time.Duration;
 
 /** Measures CPU from when it is made. */
 final class CpuMeter {
@@ -19,6 +20,14 @@ final class CpuMeter {
         this.generatorNanos = generator.cpuNanos();
         this.serverNanos = server.cpuNanos();
         this.startNanos = System.nanoTime();
+    }
+
+    /** The server's use over the time that comes next, in percent of one core. */
+    static double serverOver(Duration window, ServerProcess server, Generator generator)
+            throws IOException, InterruptedException {
+        var meter = new CpuMeter(server, generator);
+        Thread.sleep(window.toMillis());
+        return meter.read().server();
     }
 
     Reading read() throws IOException, InterruptedException {

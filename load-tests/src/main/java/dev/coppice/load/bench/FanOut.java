@@ -99,9 +99,7 @@ final class FanOut {
                 generator.awaitJoined(clients);
             }
             Thread.sleep(warmUp.toMillis());
-            var meter = new CpuMeter(floor, generator);
-            Thread.sleep(window.toMillis());
-            return meter.read().server();
+            return CpuMeter.serverOver(window, floor, generator);
         }
     }
 }

@@ -83,14 +83,12 @@ final class HitRate implements AutoCloseable {
         generator.run(() -> hitting = true);
         Thread.sleep(duration.toMillis());
         generator.run(() -> hitting = false);
-        generator.await("answers", () -> servers.stream().allMatch(server -> server.hitsAnswered == server.hitsSent));
+        generator.await("answers", () -> servers.stream().allMatch(Client::hasAllAnswers));
         return generator.call(this::answered) - before;
     }
 
     private boolean isAtRest() throws IOException, InterruptedException {
-        var meter = new CpuMeter(process, generator);
-        Thread.sleep(1_000);
-        return meter.read().server() < 20;
+        return CpuMeter.serverOver(Duration.ofSeconds(1), process, generator) < 20;
     }
 
     private long answered() {

@@ -44,7 +44,7 @@ final class Idle {
         try (var generator = new Generator()) {
             long heapBytes = service.process().liveHeapBytes();
             Thread.sleep(lab.effort.warmUp().dividedBy(10).toMillis());
-            findings.note(EMPTY, cpu(service, generator, window.dividedBy(2)));
+            findings.note(EMPTY, CpuMeter.serverOver(window.dividedBy(2), service.process(), generator));
             for (int joined = 0; joined < CLIENTS; joined += Play.JOINING_AT_ONCE) {
                 generator.awaitJoined(IntStream.range(joined, joined + Play.JOINING_AT_ONCE)
                         .mapToObj(number -> new Seat(
@@ -60,16 +60,9 @@ final class Idle {
             }
             Thread.sleep(lab.effort.warmUp().toMillis());
             for (int round = 0; round < lab.effort.rounds(); round++) {
-                findings.note(CPU, cpu(service, generator, window));
+                findings.note(CPU, CpuMeter.serverOver(window, service.process(), generator));
             }
             findings.note(HEAP, (service.process().liveHeapBytes() - heapBytes) / 1e3 / CLIENTS);
         }
-    }
-
-    private static double cpu(Service service, Generator generator, Duration window)
-            throws IOException, InterruptedException {
-        var meter = new CpuMeter(service.process(), generator);
-        Thread.sleep(window.toMillis());
-        return meter.read().server();
     }
 }

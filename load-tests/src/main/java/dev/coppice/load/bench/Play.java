@@ -115,7 +115,7 @@ final class Play implements AutoCloseable {
                     IntStream.range(0, now).map(hit -> nextTree(0)).toArray()));
             generator.await("answers", () -> gameServer.hitsSent - gameServer.hitsAnswered <= 4 * HITS_PER_MESSAGE);
         }
-        generator.await("answers", () -> gameServer.hitsSent == gameServer.hitsAnswered);
+        generator.await("answers", () -> gameServer.hasAllAnswers());
     }
 
     /** From now on, fells trees at evenly spaced times. After {@code cycle} of them, it begins again with the first. */
@@ -179,8 +179,7 @@ final class Play implements AutoCloseable {
         });
         generator.await(
                 "answers",
-                () -> Stream.concat(clients.stream(), Stream.of(gameServer))
-                        .allMatch(client -> client.hitsSent == client.hitsAnswered));
+                () -> Stream.concat(clients.stream(), Stream.of(gameServer)).allMatch(Client::hasAllAnswers));
     }
 
     /** Stops, and fails unless each witness comes to show just the trees that were felled. */

@@ -129,9 +129,7 @@ final class Siege {
             }
         });
         generator.await(
-                "answers",
-                () -> fired.get() == shots
-                        && gunners.stream().allMatch(gunner -> gunner.hitsAnswered == gunner.hitsSent));
+                "answers", () -> fired.get() == shots && gunners.stream().allMatch(Client::hasAllAnswers));
     }
 
     private static void besiegePeer(Lab lab, Onlooker ofCoppice, Findings findings)
@@ -151,8 +149,7 @@ final class Siege {
                 ofCoppice.flushes.forEach(gunner::setCells);
             });
             generator.await(
-                    "the client to converge",
-                    () -> gunner.hitsAnswered == gunner.hitsSent && onlooker.held.equals(ofCoppice.held));
+                    "the client to converge", () -> gunner.hasAllAnswers() && onlooker.held.equals(ofCoppice.held));
             findings.note(PEER, generator.call(() -> client.socketBytes));
         }
     }

@@ -113,7 +113,7 @@ final class Soak {
 
     private void end(Findings findings) throws IOException, InterruptedException {
         generator.run(() -> stopped = true);
-        generator.await("answers", () -> gunner.hitsAnswered == gunner.hitsSent);
+        generator.await("answers", () -> gunner.hasAllAnswers());
         long[] converged = {0};
         // Sweeps go on for a while, so the hash is asked for anew each time.
         Patience.until("the clients to converge", ofMinutes(2), () -> {
