@@ -49,7 +49,7 @@ public final class Replicator {
     /** It starts from the changes that restored the world, which no client has seen. */
     public Replicator(Layout layout, Changes restored, NetworkSettings settings, Traffic traffic) {
         this.layout = layout;
-        this.shards = new Shards(layout, 0);
+        this.shards = new Shards(layout);
         shards.publish(restored, 0, 0);
         this.flushedVersion = restored.version();
         this.settings = settings;

@@ -39,9 +39,8 @@ public final class Shards {
     private int worldHash;
     private int highestId;
 
-    Shards(Layout layout, long version) {
+    Shards(Layout layout) {
         this.layout = layout;
-        this.version = version;
     }
 
     /** The world version that has been committed. */

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param radius around its player, or 0
  */
 public record View(double radius, List<Circle> circles) {
-    public static final View EVERYTHING = new View(0, List.of());
-
     /** Throws {@link BadInputException}. */
     public static View of(Proto.View view) {
         Require.between("the number of a view's circles", view.getCirclesCount(), 0, Protocol.CIRCLES_PER_VIEW);

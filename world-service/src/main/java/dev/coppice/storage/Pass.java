@@ -12,13 +12,6 @@ import java.util.Set;
  * @param by the subjects whose requests it holds
  */
 public record Pass(long number, Saved.Head head, Changes changes, Records records, Set<String> by) {
-    /** All that it does to the saved state. */
-    public Records edits() {
-        var edits = new Records();
-        asSaved().getPiecesList().forEach(edits::apply);
-        return edits;
-    }
-
     Saved.Pass asSaved() {
         Records ofRules = ChangeRecords.of(changes);
         var ofHead = new Records();

@@ -76,16 +76,11 @@ public final class Records {
     }
 
     /** Takes out what lets a request that is sent again count once, which a new incarnation does not know. */
-public void discardRequests() {
-discard(Saved.Kind.KIND_SENDER, Saved.Kind.KIND_ANSWERS, Saved.Kind.KIND_KEYED_HITS);
-}
-
-/** Applies changes that came later. */
-    public void apply(Records later) {
-        later.keys().forEach(key -> apply(later, key));
+    public void discardRequests() {
+        discard(Saved.Kind.KIND_SENDER, Saved.Kind.KIND_ANSWERS, Saved.Kind.KIND_KEYED_HITS);
     }
 
-    /** The same for one of their pieces. */
+    /** Applies one piece of changes that came later. */
     void apply(Records later, PieceKey key) {
         Piece changes = requireNonNull(later.pieces.get(key));
         if (changes.cleared) {

@@ -17,10 +17,6 @@ public record Changes(
         List<WallChange> walls,
         List<ConditionChange> conditions,
         List<Reward> rewards) {
-    public static Changes none(long version) {
-        return new Changes(version, List.of(), List.of(), List.of(), List.of());
-    }
-
     public long respawns() {
         return instances.stream().filter(InstanceChange::isRespawn).count();
     }

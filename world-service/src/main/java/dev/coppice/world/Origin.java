@@ -7,8 +7,4 @@ package dev.coppice.world;
  * @param version below every version that the world will give out
  * @param lastRewardNumber rewards are numbered through all incarnations, so that they make one feed
  */
-public record Origin(long incarnation, long version, long worldMillis, long lastRewardNumber) {
-    public static Origin ofNewWorld(long incarnation) {
-        return new Origin(incarnation, 0, 0, 0);
-    }
-}
+public record Origin(long incarnation, long version, long worldMillis, long lastRewardNumber) {}

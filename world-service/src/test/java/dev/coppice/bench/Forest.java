@@ -60,7 +60,7 @@ public class Forest {
                 wallFronts.add(new Vec3(x + 2, y - 0.1, 1.5));
             }
         }
-        world = new World(Stage.load(yaml.toString()).definition(), Origin.ofNewWorld(1), new SplittableRandom(1));
+        world = new World(Stage.load(yaml.toString()).definition(), new Origin(1, 0, 0, 0), new SplittableRandom(1));
 
         var random = new Random(1);
         Collections.shuffle(wallFronts, random);

@@ -46,7 +46,7 @@ public class SlowWallsBenchmark {
             yaml.append("  w%s: { origin: [%s, %s, %s], yaw: %s, grid: [48, 48], material: brick }\n"
                     .formatted(i, i / 2 % 5 * 12, i / 10 % 5 * 12, i / 50 * 12, i % 2 * 90));
         }
-        world = new World(Stage.load(yaml.toString()).definition(), Origin.ofNewWorld(1), new SplittableRandom(1));
+        world = new World(Stage.load(yaml.toString()).definition(), new Origin(1, 0, 0, 0), new SplittableRandom(1));
     }
 
     @Benchmark

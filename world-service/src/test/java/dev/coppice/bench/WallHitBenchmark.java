@@ -53,7 +53,7 @@ public class WallHitBenchmark {
     @Setup
     public void build() {
         String yaml = "walls: { a: { origin: [0, 0, 0], grid: [48, 48], subdivision: 1 } }";
-        world = new World(Stage.load(yaml).definition(), Origin.ofNewWorld(1), new SplittableRandom(1));
+        world = new World(Stage.load(yaml).definition(), new Origin(1, 0, 0, 0), new SplittableRandom(1));
         var damage = new Damage("bullet", 1, breaks ? 0.35 : 0.05, 0);
         hits = IntStream.range(0, ROUNDS)
                 .mapToObj(i -> new Vec3(1.1 + i % 10, 0, 1.1 + Math.floorDiv(i, 10)))

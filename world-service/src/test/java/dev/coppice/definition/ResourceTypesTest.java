@@ -162,7 +162,11 @@ class ResourceTypesTest extends InAFolder {
                                 "clan",
                                 new Circle(1, 2, 3),
                                 new RespawnRule.Patch(null, 1000L, null, null, null, null)),
-                        new Territory("camp", "", new Box(Vec3.ZERO, new Vec3(1, 2, 3)), RespawnRule.Patch.NONE));
+                        new Territory(
+                                "camp",
+                                "",
+                                new Box(Vec3.ZERO, new Vec3(1, 2, 3)),
+                                new RespawnRule.Patch(null, null, null, null, null, null)));
     }
 
     @Test

@@ -123,14 +123,17 @@ class LiveUpdateTest {
 
     @Test
     void clientsAtTheSameCursorShareOneEncoding() {
-        var replicator =
-                new Replicator(stage.host.layout(), Changes.none(1), NetworkSettings.DEFAULT, new Traffic() {});
+        var replicator = new Replicator(
+                stage.host.layout(),
+                new Changes(1, List.of(), List.of(), List.of(), List.of()),
+                NetworkSettings.DEFAULT,
+                new Traffic() {});
         var sent = new ArrayList<byte[]>();
         for (int id = 0; id < 100; id++) {
             var identity = new Identity(id, "ann", 0, Proto.Role.ROLE_OBSERVER, "", "", "");
             replicator.join(
                     new CollectingLink(sent),
-                    new Subscriber.Arrival(identity, Set.of(), true, View.EVERYTHING, null),
+                    new Subscriber.Arrival(identity, Set.of(), true, new View(0, List.of()), null),
                     0);
         }
         replicator.flush(0);

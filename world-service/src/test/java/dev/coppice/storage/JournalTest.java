@@ -115,7 +115,12 @@ class JournalTest extends OnEachDatabase {
                 var records = new Records();
                 random.nextBytes(value);
                 records.put(FILLER, 0, value);
-                journal.commit(new Pass(++number, head(), Changes.none(1), records, Set.of()));
+                journal.commit(new Pass(
+                        ++number,
+                        head(),
+                        new Changes(1, List.of(), List.of(), List.of(), List.of()),
+                        records,
+                        Set.of()));
             }
 
             await().pollInterval(ofMillis(10))

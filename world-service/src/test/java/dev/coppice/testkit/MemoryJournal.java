@@ -8,6 +8,7 @@ import dev.coppice.storage.CarryOver;
 import dev.coppice.storage.Journal;
 import dev.coppice.storage.Pass;
 import dev.coppice.storage.Records;
+import dev.coppice.storage.Replays;
 import dev.coppice.storage.Saved;
 import dev.coppice.world.Changes;
 import dev.coppice.world.hit.Reward;
@@ -42,7 +43,7 @@ public final class MemoryJournal implements Journal {
     public Awakening awaken(LoadedWorld loaded, long systemMillis, RandomGenerator random) {
         var carry = new CarryOver(state, loaded.definition());
         state.discard(Saved.Kind.values());
-        state.apply(carry.carried());
+        Replays.copy(carry.carried(), state);
         return Awakening.of(loaded, carry.carried(), rewards.size(), systemMillis, random);
     }
 
@@ -56,7 +57,7 @@ public final class MemoryJournal implements Journal {
         if (!fails && pass.number() != lastPass) {
             assertThat(pass.number()).isEqualTo(lastPass + 1);
             lastPass++;
-            state.apply(pass.edits());
+            Replays.replay(pass, state);
             rewards.addAll(pass.changes().rewards());
             if (!pass.changes().instances().isEmpty() || !pass.changes().walls().isEmpty()) {
                 changes.add(pass.changes());

@@ -1,0 +1,14 @@
+package dev.coppice.storage;
+
+/** Lets a journal in memory treat state as the database's does. */
+public final class Replays {
+    private Replays() {}
+
+    public static void replay(Pass pass, Records onto) {
+        pass.asSaved().getPiecesList().forEach(onto::apply);
+    }
+
+    public static void copy(Records state, Records onto) {
+        state.keys().forEach(key -> onto.apply(state, key));
+    }
+}
