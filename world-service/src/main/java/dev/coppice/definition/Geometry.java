@@ -20,10 +20,6 @@ final class Geometry {
 
     private Geometry() {}
 
-    static double coordinate(Value value) {
-        return value.number(-REACH, REACH, 0);
-    }
-
     static Vec3 point(Value value) {
         List<Value> parts = value.tuple(3, "[x, y, z]");
         return new Vec3(coordinate(parts.get(0)), coordinate(parts.get(1)), coordinate(parts.get(2)));
@@ -84,6 +80,10 @@ final class Geometry {
         Vec3 centre = groundPoint(circle.required("center", "[0, 0]"));
         return new Circle(
                 centre.x(), centre.y(), circle.required("radius", "25").number(0, REACH, 0));
+    }
+
+    private static double coordinate(Value value) {
+        return value.number(-REACH, REACH, 0);
     }
 
     private static double angle(Value value) {

@@ -54,10 +54,6 @@ final class Value {
         return key;
     }
 
-    int line() {
-        return line;
-    }
-
     boolean isPresent() {
         return node != null;
     }

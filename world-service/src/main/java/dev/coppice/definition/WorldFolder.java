@@ -22,19 +22,15 @@ public final class WorldFolder {
 
     /** For a world that needs no jar of handlers. */
     public static LoadedWorld load(Path folder) {
-        return load(folder, Handlers.NONE);
+        return load(FolderSource.of(folder), Handlers.NONE);
     }
 
     /**
      * Reads every file and scatters every spawner, which can take seconds, so call it off a world's loop.
      *
+     * @param progress is told how far it has got in each large file
      * @throws InvalidWorldException with all that is wrong
      */
-    public static LoadedWorld load(Path folder, Handlers handlers) {
-        return load(FolderSource.of(folder), handlers);
-    }
-
-    /** The same, and tells how far it has got in each large file. */
     public static LoadedWorld load(Path folder, Handlers handlers, Consumer<String> progress) {
         return load(FolderSource.of(folder), handlers, progress);
     }

@@ -17,7 +17,7 @@ import java.util.random.RandomGenerator;
  */
 public record Awakening(World world, NetworkSettings network, Records saved) {
     /** Lets players reconnect before trees grow through them. */
-    public static final long HOLD_MILLIS = 30_000;
+    static final long HOLD_MILLIS = 30_000;
 
     /** The state of a world that nothing has happened to. */
     public static Records blank(long incarnation, long systemMillis) {

@@ -212,7 +212,7 @@ public final class HostedWorld {
     }
 
     /** Refuses what is waiting and closes every connection. Never at the same time as {@link #pass}. */
-    public void stop(Proto.CloseCode code, String why) {
+    void stop(Proto.CloseCode code, String why) {
         sessions.closeAll(code, why);
         loop.stop(why);
     }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * loop may call it.
  */
 public final class Subscriber {
-    static final int HEARTBEAT_MILLIS = 5_000;
+    private static final int HEARTBEAT_MILLIS = 5_000;
     /** How early a heartbeat goes, and the least time between two flushes that have nothing else to send. */
     static final int QUIET_FLUSH_MILLIS = 500;
     /** A quiet world wakes only for heartbeats, so it then sends those that are this near too, and they fall into step. */

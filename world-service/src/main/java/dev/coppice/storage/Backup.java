@@ -96,7 +96,7 @@ public final class Backup implements Closeable {
     }
 
     /** The name that the world had. */
-    public String world() {
+    String world() {
         return manifest.getWorld();
     }
 
@@ -105,7 +105,7 @@ public final class Backup implements Closeable {
         return manifest.getDefinition();
     }
 
-    public long rewards() {
+    long rewards() {
         return RewardRows.numberOf(manifest.getLastCursor()) - RewardRows.numberOf(manifest.getTrimmedCursor());
     }
 

@@ -41,6 +41,8 @@ public final class CarryReport {
     /** Each key has a count of 0. */
     private final Map<Loss, Long> losses = new LinkedHashMap<>();
 
+    CarryReport() {}
+
     public long kept(What what) {
         return kept.getOrDefault(what, 0L);
     }

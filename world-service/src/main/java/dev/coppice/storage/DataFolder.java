@@ -34,7 +34,7 @@ public final class DataFolder implements Closeable {
     }
 
     /** Makes it if need be. Throws {@link UnreadableException} if it is in use. */
-    public static DataFolder take(Path folder) throws IOException {
+    static DataFolder take(Path folder) throws IOException {
         Path root = Files.createDirectories(folder).toRealPath();
         if (!HELD.add(root)) {
             throw inUse(root);
@@ -58,7 +58,7 @@ public final class DataFolder implements Closeable {
         }
     }
 
-    public Scratch scratch() throws IOException {
+    Scratch scratch() throws IOException {
         return new Scratch(Files.createTempFile(root.resolve(SCRATCH), "", ""));
     }
 

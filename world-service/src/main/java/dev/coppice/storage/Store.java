@@ -52,12 +52,11 @@ public final class Store implements Closeable {
         this.feed = new RewardFeed(database);
     }
 
-    /** Throws {@link UnreadableException} if the folder is in use, or the database damaged or too new. */
-    public static Store open(Path dataFolder, Database.Address address) throws IOException {
-        return open(dataFolder, address, null);
-    }
-
-    /** The same for a node of a cluster, by whose id the others can {@link #disconnect} it. */
+    /**
+     * Throws {@link UnreadableException} if the folder is in use, or the database damaged or too new.
+     *
+     * @param node in a cluster, the id by which the other nodes can {@link #disconnect} this one
+     */
     public static Store open(Path dataFolder, Database.Address address, @Nullable String node) throws IOException {
         DataFolder folder = DataFolder.take(dataFolder);
         try {
@@ -142,12 +141,7 @@ public final class Store implements Closeable {
         Definitions.store(database, world, digest, zip);
     }
 
-    /** Takes a world, or a name for a new one, from whoever had it. */
-    public DatabaseJournal claim(String world, long systemMillis) throws IOException {
-        return claim(world, systemMillis, Claimant.ALONE);
-    }
-
-    /** The same, but it throws {@link FencedException} if the claimant may not. */
+    /** Takes a world, or a name for a new one. Throws {@link FencedException} if the claimant may not. */
     public DatabaseJournal claim(String world, long systemMillis, Claimant claimant) throws IOException {
         return database.write(sql -> {
             sql.update("""

@@ -25,11 +25,11 @@ public record WorldRow(
         String trimmedCursor) {
 
     /** False once it has been deleted, and for a name that has been claimed but not yet given files. */
-    public boolean holdsWorld() {
+    boolean holdsWorld() {
         return definition != null;
     }
 
-    public long lastRewardNumber() {
+    long lastRewardNumber() {
         return RewardRows.numberOf(lastCursor);
     }
 

@@ -2,6 +2,7 @@ package dev.coppice.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.storage.Claimant;
 import dev.coppice.storage.Store;
 import dev.coppice.testkit.RunningService;
 import dev.coppice.testkit.running.Dell;
@@ -19,7 +20,7 @@ class TakenWorldTest {
         String path = "/api/v1/worlds/dell";
         assertThat(service.call("PUT", path, "name: dell\n" + Dell.YAML).status())
                 .isEqualTo(201);
-        var successor = service.bean(Store.class).claim("dell", System.currentTimeMillis());
+        var successor = service.bean(Store.class).claim("dell", System.currentTimeMillis(), Claimant.ALONE);
         service.call("POST", path + "/hits", """
                 {"player": "ann", "damageType": "mine", "amount": 1, "spawner": "grove", "index": 2}""", "Content-Type", "application/json")
                 .isProblem(503, "taken over");

@@ -78,7 +78,7 @@ class EarlierReleasesTest {
         for (Path release : releases()) {
             Path data = Files.createTempDirectory(folder, "");
             Files.copy(release.resolve(DATABASE), data.resolve(DATABASE));
-            try (Store store = Store.open(data, Database.Address.EMBEDDED)) {
+            try (Store store = Store.open(data, Database.Address.EMBEDDED, null)) {
                 Records state = store.read(Croft.NAME, null).orElseThrow().state();
                 state.keys().stream()
                         .filter(key -> !state.itemsOf(key).isEmpty())
@@ -98,7 +98,7 @@ class EarlierReleasesTest {
             service.advance(ofMinutes(1));
             // Part of it is in the checkpoint, and part in the journal.
             croft.harvest();
-            service.store.claim(Croft.NAME, 0).checkpoint();
+            service.store.claim(Croft.NAME, 0, Claimant.ALONE).checkpoint();
             service.restartAfter(Duration.ZERO);
             croft.buildAndClaim();
             Files.copy(service.backUp(Croft.NAME), release.resolve(BACKUP));

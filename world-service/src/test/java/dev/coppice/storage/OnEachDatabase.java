@@ -49,6 +49,6 @@ abstract class OnEachDatabase {
 
     /** Takes the world as another process would. */
     DatabaseJournal claim() throws IOException {
-        return service.store.claim(Croft.NAME, 0);
+        return service.store.claim(Croft.NAME, 0, Claimant.ALONE);
     }
 }

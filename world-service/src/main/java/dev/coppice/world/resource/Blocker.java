@@ -7,7 +7,7 @@ import dev.coppice.world.space.Vec3;
 
 /** Something that keeps instances near it from respawning, and their actors from ending. */
 public record Blocker(String name, String type, Vec3 at, double radius) {
-    public static final String PAWN = "pawn";
+    static final String PAWN = "pawn";
 
     public Blocker {
         Require.name("a blocker's id", name);

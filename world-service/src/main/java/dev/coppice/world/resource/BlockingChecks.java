@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest blocking checks, kept while debugging is on so that they can be drawn. Only the world's loop may call it. */
 public final class BlockingChecks {
-    public static final long SHOWN_MILLIS = 10_000;
+    private static final long SHOWN_MILLIS = 10_000;
 
     /**
      * One look for blockers around an instance.

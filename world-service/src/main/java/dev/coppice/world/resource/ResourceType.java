@@ -28,7 +28,8 @@ public record ResourceType(
         @Nullable ResourceHandler handler) {
 
     /** The highest tier that this scale reaches, or null. */
-    public @Nullable String quality(float scaleZ) {
+    @Nullable
+    String quality(float scaleZ) {
         String quality = null;
         for (QualityTier tier : qualityTiers) {
             if (scaleZ >= (float) tier.leastScale()) {

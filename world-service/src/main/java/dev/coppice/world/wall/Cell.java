@@ -11,7 +11,7 @@ import java.util.Arrays;
  */
 public final class Cell {
     /** The whole thickness, in the units of erosion. */
-    public static final int THROUGH = 255;
+    static final int THROUGH = 255;
 
     private final byte[] bytes;
 

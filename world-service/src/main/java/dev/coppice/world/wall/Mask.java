@@ -34,11 +34,11 @@ public final class Mask {
         return meanGrey;
     }
 
-    public int width() {
+    int width() {
         return width;
     }
 
-    public int height() {
+    int height() {
         return height;
     }
 

@@ -57,7 +57,7 @@ public final class StoredService implements Closeable {
 
     /** With the world files that a command line would name. If it throws, nothing is left open. */
     public StoredService start(boolean force, String... worldFiles) throws IOException {
-        store = Store.open(folder, address);
+        store = Store.open(folder, address, null);
         worlds = new Worlds(nowMillis::get, () -> FIRST_SYSTEM_MILLIS + nowMillis.get());
         catalog = new Catalog(worlds, store, Handlers.NONE, name -> new WorldEvents() {}, Claimant.ALONE);
         try {
