@@ -7,6 +7,7 @@ import static dev.coppice.testkit.running.Dell.ROCK;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.coppice.client.Batch;
 import dev.coppice.protocol.Proto;
@@ -42,9 +43,14 @@ class PlayTest {
             client.comesToSee("grove", PINE, STANDING);
             assertThat(client.batches())
                     .flatExtracting(Batch::instances)
+                    .extracting(
+                            Batch.InstanceChange::spawner,
+                            Batch.InstanceChange::index,
+                            Batch.InstanceChange::before,
+                            Batch.InstanceChange::after,
+                            Batch.InstanceChange::live)
                     .containsExactly(
-                            new Batch.InstanceChange("grove", PINE, STANDING, GONE, true),
-                            new Batch.InstanceChange("grove", PINE, GONE, STANDING, true));
+                            tuple("grove", PINE, STANDING, GONE, true), tuple("grove", PINE, GONE, STANDING, true));
         }
     }
 

@@ -175,9 +175,10 @@ class HealingTest {
 
         NetStats stats = peer.core.stats();
 
-        assertThat(stats.totals())
-                .isEqualTo(new NetStats.Totals(
-                        stage.world.version(), stage.host.summary().hash(), items, 0));
+        assertThat(stats.totals().version()).isEqualTo(stage.world.version());
+        assertThat(stats.totals().worldHash()).isEqualTo(stage.host.summary().hash());
+        assertThat(stats.totals().items()).isEqualTo(items);
+        assertThat(stats.totals().desyncs()).isZero();
         assertThat(stats.link().bytesInPerSecond()).isBetween(peer.bytesSent() / 5, peer.bytesSent() / 5 + 10);
         assertThat(stats.link().bytesOutPerSecond()).isPositive();
         assertThat(stats.link().itemsPerSecond()).isEqualTo(items / 5);

@@ -9,19 +9,51 @@ import java.util.List;
 public final class Batch {
     private final List<InstanceChange> instances = new ArrayList<>();
     private final List<CellChange> cells = new ArrayList<>();
-
     private final List<WallChange> walls = new ArrayList<>();
 
     Batch() {}
 
+    /** A change to an instance, a wall or a cell. Immutable. */
+    public sealed interface Change {
+        /** Play effects only if this is true. Otherwise the client is catching up. */
+        boolean live();
+    }
+
+    /** An instance that has gone from one state to another. */
+    public sealed interface InstanceChange extends Change {
+        String spawner();
+
+        int index();
+
+        InstanceState before();
+
+        InstanceState after();
+    }
+
     /** A wall that has been built, or else removed with all its cells. */
-    public record WallChange(Proto.Wall wall, boolean built, boolean live) {}
+    public sealed interface WallChange extends Change {
+        Proto.Wall wall();
 
-    /** One instance's change. Play effects only if it is {@code live}; otherwise the client is catching up. */
-    public record InstanceChange(String spawner, int index, InstanceState before, InstanceState after, boolean live) {}
+        boolean built();
+    }
 
-    /** One cell's change. Play effects only if it is {@code live}; otherwise the client is catching up. */
-    public record CellChange(String wall, int cell, WallCell before, WallCell after, boolean live) {}
+    /** A cell that has been damaged or repaired. */
+    public sealed interface CellChange extends Change {
+        String wall();
+
+        int cell();
+
+        WallCell before();
+
+        WallCell after();
+    }
+
+    record ChangedInstance(String spawner, int index, InstanceState before, InstanceState after, boolean live)
+            implements InstanceChange {}
+
+    record ChangedWall(Proto.Wall wall, boolean built, boolean live) implements WallChange {}
+
+    record ChangedCell(String wall, int cell, WallCell before, WallCell after, boolean live) implements CellChange {}
 
     public List<InstanceChange> instances() {
         return Collections.unmodifiableList(instances);
@@ -32,15 +64,15 @@ public final class Batch {
         return Collections.unmodifiableList(walls);
     }
 
+    public List<CellChange> cells() {
+        return Collections.unmodifiableList(cells);
+    }
+
     void add(WallChange change) {
         if (!change.built()) {
             cells.removeIf(cell -> cell.wall().equals(change.wall().getName()));
         }
         walls.add(change);
-    }
-
-    public List<CellChange> cells() {
-        return Collections.unmodifiableList(cells);
     }
 
     void add(InstanceChange change) {

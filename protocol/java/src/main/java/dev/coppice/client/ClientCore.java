@@ -118,7 +118,7 @@ public final class ClientCore {
     public NetStats stats() {
         Follower state = joined();
         long now = clock.getAsLong();
-        return state.stats(new NetStats.Link(
+        return state.stats(new NetStats.LinkRow(
                 following,
                 requireNonNull(welcome).getRole(),
                 state.pingMillis(),

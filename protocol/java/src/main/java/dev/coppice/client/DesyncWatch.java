@@ -75,7 +75,7 @@ final class DesyncWatch implements HeldShards.Observer {
     @Override
     public void unknown(Proto.ShardUpdate update) {
         if (!reporter.isMismatching(update.getShard())) {
-            confirm(new Desync(update.getShard(), "", 0, update.getHash(), update.getEpoch()), null);
+            confirm(new ConfirmedDesync(update.getShard(), "", 0, update.getHash(), update.getEpoch()), null);
         }
     }
 
@@ -148,7 +148,9 @@ final class DesyncWatch implements HeldShards.Observer {
                 && suspects.putIfAbsent(shard.id, clock.getAsLong()) != null
                 && canConfirm) {
             suspects.remove(shard.id);
-            confirm(new Desync(shard.id, shard.holding.name, shard.seenHash, shard.publishedHash, shard.epoch), shard);
+            confirm(
+                    new ConfirmedDesync(shard.id, shard.holding.name, shard.seenHash, shard.publishedHash, shard.epoch),
+                    shard);
         }
     }
 

@@ -134,13 +134,13 @@ final class Follower {
         Collection<HeldShard> held = replica.shards.all();
         return new NetStats(
                 link,
-                new NetStats.Totals(
+                new NetStats.TotalsRow(
                         replica.version,
                         replica.shards.seenHash(),
                         held.stream().mapToLong(HeldShard::size).sum(),
                         reporter.desyncs()),
                 held.stream()
-                        .map(shard -> new NetStats.Shard(
+                        .<NetStats.Shard>map(shard -> new NetStats.ShardRow(
                                 shard.id,
                                 shard.holding.name,
                                 shard.holding instanceof Holding.OfWall,

@@ -80,7 +80,7 @@ abstract sealed class Holding {
 
         @Override
         void report(Batch batch, int index, byte @Nullable [] before, byte @Nullable [] after, boolean live) {
-            batch.add(new Batch.InstanceChange(name, index, InstanceState.of(before), InstanceState.of(after), live));
+            batch.add(new Batch.ChangedInstance(name, index, InstanceState.of(before), InstanceState.of(after), live));
         }
     }
 
@@ -144,7 +144,7 @@ abstract sealed class Holding {
         @Override
         void report(Batch batch, int index, byte @Nullable [] before, byte @Nullable [] after, boolean live) {
             if (stands) {
-                batch.add(new Batch.CellChange(name, index, WallCell.of(before), WallCell.of(after), live));
+                batch.add(new Batch.ChangedCell(name, index, WallCell.of(before), WallCell.of(after), live));
             }
         }
 

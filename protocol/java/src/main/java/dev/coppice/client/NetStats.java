@@ -9,12 +9,58 @@ public final class NetStats {
     private final Totals totals;
     private final List<Shard> shards;
 
-    /**
-     * The connection.
-     *
-     * @param pingMillis as the server last measured it, or -1
-     */
-    public record Link(
+    /** The connection. */
+    public sealed interface Link {
+        boolean connected();
+
+        Proto.Role role();
+
+        /** As the server last measured it, or -1. */
+        int pingMillis();
+
+        long bytesInPerSecond();
+
+        long bytesOutPerSecond();
+
+        long itemsPerSecond();
+
+        /** This connection's budget. */
+        long maxBytesPerSecond();
+
+        int reconnects();
+    }
+
+    /** The state. */
+    public sealed interface Totals {
+        long version();
+
+        int worldHash();
+
+        /** The instances and cells that differ from the layout. */
+        long items();
+
+        long desyncs();
+    }
+
+    /** A wall, or a chunk of a spawner, in which the client holds something. */
+    public sealed interface Shard {
+        int id();
+
+        /** Of its wall or spawner. */
+        String name();
+
+        boolean isWall();
+
+        ShardStatus status();
+
+        int hash();
+
+        long epoch();
+
+        long bytesPerSecond();
+    }
+
+    record LinkRow(
             boolean connected,
             Proto.Role role,
             int pingMillis,
@@ -22,18 +68,13 @@ public final class NetStats {
             long bytesOutPerSecond,
             long itemsPerSecond,
             long maxBytesPerSecond,
-            int reconnects) {}
+            int reconnects)
+            implements Link {}
 
-    /**
-     * The state.
-     *
-     * @param items the instances and cells that differ from the layout
-     */
-    public record Totals(long version, int worldHash, long items, long desyncs) {}
+    record TotalsRow(long version, int worldHash, long items, long desyncs) implements Totals {}
 
-    /** A wall, or a chunk of a spawner, in which the client holds something. */
-    public record Shard(
-            int id, String name, boolean isWall, ShardStatus status, int hash, long epoch, long bytesPerSecond) {}
+    record ShardRow(int id, String name, boolean isWall, ShardStatus status, int hash, long epoch, long bytesPerSecond)
+            implements Shard {}
 
     NetStats(Link link, Totals totals, List<Shard> shards) {
         this.link = link;
@@ -52,9 +93,5 @@ public final class NetStats {
     /** The busiest first. */
     public List<Shard> shards() {
         return shards;
-    }
-
-    public long count(ShardStatus status) {
-        return shards.stream().filter(shard -> shard.status() == status).count();
     }
 }

@@ -63,11 +63,11 @@ final class WallsByName {
         }
         if (before != null) {
             before.stands = false;
-            batch.add(new Batch.WallChange(before.wall, false, live));
+            batch.add(new Batch.ChangedWall(before.wall, false, live));
         }
         if (after != null) {
             after.stands = true;
-            batch.add(new Batch.WallChange(after.wall, true, live));
+            batch.add(new Batch.ChangedWall(after.wall, true, live));
             after.items.forEachInt((index, value) -> after.report(batch, index, null, value, false));
         }
     }
