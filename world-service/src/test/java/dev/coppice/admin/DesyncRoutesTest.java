@@ -128,7 +128,7 @@ class DesyncRoutesTest {
         assertThat(dell.get("/desyncs").each("build")).containsExactly("1.4.2");
         JsonNode entry = dell.get("/desyncs").ok().at("/items/0");
         assertThat(entry.get("platform").asString()).startsWith(System.getProperty("os.name"));
-        assertThat(entry.get("library").asString()).startsWith("java");
+        assertThat(entry.get("library").asString()).startsWith("coppice-java");
         assertThat(entry.at("/shards/0/wall").asString()).isEqualTo("hut");
         assertThat(entry.at("/shards/0/serverHash").asString())
                 .isEqualTo(dell.get("/walls/hut").ok().get("hash").asString());

@@ -50,7 +50,6 @@ public final class ClientCore {
     private Proto.View view;
     private boolean viewSent;
     private boolean helloSent;
-    /** Whether this connection has been welcomed, and the layout is known. */
     private boolean following;
 
     private Proto.@Nullable Welcome welcome;
@@ -83,6 +82,11 @@ public final class ClientCore {
     /** Whether the layout is known. */
     public boolean hasJoined() {
         return follower != null;
+    }
+
+    /** Whether this connection has been welcomed, and the layout is known. */
+    public boolean isConnected() {
+        return following;
     }
 
     /** The world as this client holds it. Throws {@link IllegalStateException} before the join. */
@@ -279,10 +283,6 @@ public final class ClientCore {
             requests.failAll(closed);
             listener.onClose(code, reason);
         }
-    }
-
-    boolean isFollowing() {
-        return following;
     }
 
     /** Where DESYNC lines go, once there is a socket adapter to do the I/O. */

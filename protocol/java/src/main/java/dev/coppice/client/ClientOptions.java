@@ -22,29 +22,29 @@ public final class ClientOptions {
     }
 
     /** A player, who sends moves and tool uses. */
-    public static ClientOptions player(String world, String name) {
-        return of(world, Proto.Role.ROLE_PLAYER, name);
+    public static ClientOptions player(String world, String subject) {
+        return of(world, Proto.Role.ROLE_PLAYER, subject);
     }
 
     /** A client that only receives. */
-    public static ClientOptions observer(String world, String name) {
-        return of(world, Proto.Role.ROLE_OBSERVER, name);
+    public static ClientOptions observer(String world, String subject) {
+        return of(world, Proto.Role.ROLE_OBSERVER, subject);
     }
 
     /** A trusted game server, which hits for any player. */
-    public static ClientOptions server(String world, String name) {
-        return of(world, Proto.Role.ROLE_SERVER, name);
+    public static ClientOptions server(String world, String subject) {
+        return of(world, Proto.Role.ROLE_SERVER, subject);
     }
 
-    private static ClientOptions of(String world, Proto.Role role, String name) {
+    private static ClientOptions of(String world, Proto.Role role, String subject) {
         String version = ClientOptions.class.getPackage().getImplementationVersion();
         return new ClientOptions(Proto.Hello.newBuilder()
                 .setProtocolVersion(Protocol.VERSION)
                 .setWorld(world)
                 .setRole(role)
-                .setSubject(name)
+                .setSubject(subject)
                 .setPlatform(System.getProperty("os.name") + " " + System.getProperty("os.arch"))
-                .setLibrary(version == null ? "java" : "java " + version));
+                .setLibrary(version == null ? "coppice-java" : "coppice-java " + version));
     }
 
     /** One token for the client's whole life, which ends when the token expires. */

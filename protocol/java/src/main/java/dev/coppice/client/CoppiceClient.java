@@ -83,6 +83,11 @@ public final class CoppiceClient implements AutoCloseable {
         return reader.apply(core.world());
     }
 
+    /** See {@link ClientCore#isConnected}. */
+    public synchronized boolean isConnected() {
+        return core.isConnected();
+    }
+
     /** See {@link ClientCore#clientId}. */
     public synchronized long clientId() {
         return core.clientId();
@@ -217,7 +222,7 @@ public final class CoppiceClient implements AutoCloseable {
     }
 
     private void follow(SocketAttempt from, String url) {
-        boolean wasFollowing = core.isFollowing();
+        boolean wasFollowing = core.isConnected();
         if (wasFollowing) {
             addresses.joined(core.otherUrls());
         }
@@ -247,7 +252,7 @@ public final class CoppiceClient implements AutoCloseable {
         if (socket != null && core.isSilent()) {
             lost(socket, SocketAttempt.BROKEN_LINK, "the server has been silent for 15 s");
         }
-        if (logsStats && core.isFollowing() && System.nanoTime() - statAtNanos >= StatLine.EVERY_MILLIS * 1_000_000) {
+        if (logsStats && core.isConnected() && System.nanoTime() - statAtNanos >= StatLine.EVERY_MILLIS * 1_000_000) {
             statAtNanos = System.nanoTime();
             LOG.log(System.Logger.Level.INFO, core.statLine());
         }
@@ -276,10 +281,10 @@ public final class CoppiceClient implements AutoCloseable {
             end(code, reason);
             return;
         }
-        if (core.isFollowing() && System.nanoTime() - openedAtNanos >= STEADY_AFTER_NANOS) {
+        if (core.isConnected() && System.nanoTime() - openedAtNanos >= STEADY_AFTER_NANOS) {
             backoff.reset();
         }
-        if (core.isFollowing()) {
+        if (core.isConnected()) {
             addresses.joined(core.otherUrls());
         }
         addresses.failed();

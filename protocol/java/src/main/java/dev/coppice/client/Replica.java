@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The client's copy of the world. Outside its view, everything reads as the layout has it. Not thread-safe: read it in a
- * callback, or through {@link CoppiceClient#read}. Asking about a spawner or wall that it does not know throws
- * {@link IllegalArgumentException}.
+ * callback, or through {@link CoppiceClient#read}. Asking for the items of a spawner or wall that it does not know
+ * throws {@link IllegalArgumentException}.
  */
 public final class Replica {
     final HeldShards shards;
@@ -47,6 +47,18 @@ public final class Replica {
                 .toList();
     }
 
+    /** The wall that stands under this name, or null. */
+    public Proto.@Nullable Wall wall(String name) {
+        Holding.OfWall holding = shards.walls.standing(name);
+        return holding == null ? null : holding.wall;
+    }
+
+    /** The layout's spawner of this name, or null. */
+    public Proto.@Nullable Spawner spawner(String name) {
+        Holding.OfSpawner holding = shards.spawners.get(name);
+        return holding == null ? null : holding.spawner;
+    }
+
     /** The spawners that this game was built for another layout of. The server sends nothing about them. */
     public Set<String> staleSpawners() {
         return Collections.unmodifiableSet(staleSpawners);
@@ -58,22 +70,22 @@ public final class Replica {
     }
 
     public InstanceState state(String spawner, int index) {
-        return InstanceState.of(spawner(spawner).items.get(index));
+        return InstanceState.of(ofSpawner(spawner).items.get(index));
     }
 
     /** The indices of a spawner's instances that are not standing, sorted. */
     public int[] hidden(String spawner) {
-        return indices(spawner(spawner));
+        return indices(ofSpawner(spawner));
     }
 
     /** Cell {@code row * columns + column}. */
     public WallCell cell(String wall, int cell) {
-        return WallCell.of(wall(wall).items.get(cell));
+        return WallCell.of(ofWall(wall).items.get(cell));
     }
 
     /** The indices of a wall's cells that are not intact, sorted. */
     public int[] damagedCells(String wall) {
-        return indices(wall(wall));
+        return indices(ofWall(wall));
     }
 
     /** The world hash of what it holds. This reads every changed item. */
@@ -84,16 +96,16 @@ public final class Replica {
     }
 
     @Nullable
-    Integer layoutHash(String spawner) {
-        Holding.OfSpawner holding = shards.spawners.get(spawner);
-        return holding == null ? null : holding.spawner.getLayoutHash();
+    Integer layoutHash(String name) {
+        Proto.Spawner spawner = spawner(name);
+        return spawner == null ? null : spawner.getLayoutHash();
     }
 
-    private Holding spawner(String name) {
+    private Holding ofSpawner(String name) {
         return known(shards.spawners.get(name), "spawner", name);
     }
 
-    private Holding wall(String name) {
+    private Holding ofWall(String name) {
         return known(shards.walls.standing(name), "wall", name);
     }
 

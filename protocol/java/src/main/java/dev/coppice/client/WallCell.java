@@ -39,8 +39,13 @@ public final class WallCell {
         return intact() ? 0 : Byte.toUnsignedInt(value[1 + value.length / 2 + subCell]);
     }
 
-    public boolean hole(int subCell) {
-        return front(subCell) == CellCodec.HOLE;
+    /** The 255ths of the thickness that a sub-cell still has. */
+    public int left(int subCell) {
+        return Math.max(0, CellCodec.HOLE - front(subCell) - back(subCell));
+    }
+
+    public boolean isHole(int subCell) {
+        return left(subCell) == 0;
     }
 
     @Override

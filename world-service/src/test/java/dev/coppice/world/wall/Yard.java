@@ -138,7 +138,7 @@ final class Yard {
             for (int column = 0; column < wall.plan().columns(); column++) {
                 int index = row * wall.plan().columns() + column;
                 WallCell cell = client.core.world().cell(name, index);
-                boolean gone = IntStream.range(0, wall.plan().subCellsPerCell()).allMatch(cell::hole);
+                boolean gone = IntStream.range(0, wall.plan().subCellsPerCell()).allMatch(cell::isHole);
                 picture.append(
                         !wall.isBuilt(index) ? '_' : cell.intact() ? '#' : cell.fallen() ? 'v' : gone ? '.' : '+');
             }
