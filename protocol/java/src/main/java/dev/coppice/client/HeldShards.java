@@ -33,6 +33,8 @@ final class HeldShards {
         void unknown(Proto.ShardUpdate update);
     }
 
+    private record Decoded(Proto.ShardUpdate update, Holding.@Nullable OfWall wall, List<ItemUpdate> items) {}
+
     HeldShards(Proto.Layout layout) {
         for (Proto.Spawner spawner : layout.getSpawnersList()) {
             var holding = new Holding.OfSpawner(spawner);
@@ -81,27 +83,8 @@ final class HeldShards {
 
     /** Decodes all of the updates before it applies any, so that a malformed one changes nothing. */
     void apply(List<Proto.ShardUpdate> updates, Batch batch, Observer observer) {
-        var decoded = new ArrayList<List<ItemUpdate>>();
-        var built = new HashMap<Integer, Holding.OfWall>();
-        for (Proto.ShardUpdate update : updates) {
-            int id = update.getShard();
-            Holding holding = built.containsKey(id) ? built.get(id) : holdingOf(id);
-            if (update.hasWall()) {
-                var wall = new Holding.OfWall(
-                        update.getWall().toBuilder().setShard(id).build(), false);
-                if (holding != null && !wall.isShapedLike(holding)) {
-                    throw new MalformedException("shard " + id + " is already something other than this wall");
-                }
-                built.put(id, wall);
-                holding = wall;
-            }
-            decoded.add(
-                    holding == null
-                            ? List.of()
-                            : holding.decode(update.getItems().toByteArray()));
-        }
-        for (int i = 0; i < updates.size(); i++) {
-            Proto.ShardUpdate update = updates.get(i);
+        for (Decoded decoded : decode(updates)) {
+            Proto.ShardUpdate update = decoded.update();
             int id = update.getShard();
             boolean live = update.getKind() == Proto.UpdateKind.UPDATE_KIND_LIVE;
             if (update.getLeft() || update.getRemoved()) {
@@ -109,18 +92,15 @@ final class HeldShards {
                 observer.dropped(id);
                 continue;
             }
-            if (update.hasWall() && walls.ofShard(id) == null) {
-                walls.add(
-                        new Holding.OfWall(
-                                update.getWall().toBuilder().setShard(id).build(), false),
-                        batch,
-                        live);
+            Holding.OfWall wall = decoded.wall();
+            if (wall != null && walls.ofShard(id) == null) {
+                walls.add(wall, batch, live);
             }
             HeldShard shard = open(id);
             if (shard == null) {
                 observer.unknown(update);
             } else {
-                shard.apply(update, decoded.get(i), batch);
+                shard.apply(update, decoded.items(), batch);
                 observer.updated(shard, update);
             }
         }
@@ -143,6 +123,30 @@ final class HeldShards {
         if (shard.isEmpty() && !shard.isBeingReplaced()) {
             shards.remove(shard.id);
         }
+    }
+
+    private List<Decoded> decode(List<Proto.ShardUpdate> updates) {
+        var decoded = new ArrayList<Decoded>();
+        var built = new HashMap<Integer, Holding.OfWall>();
+        for (Proto.ShardUpdate update : updates) {
+            int id = update.getShard();
+            Holding holding = built.containsKey(id) ? built.get(id) : holdingOf(id);
+            Holding.OfWall wall = null;
+            if (update.hasWall()) {
+                wall = new Holding.OfWall(
+                        update.getWall().toBuilder().setShard(id).build(), false);
+                if (holding != null && !wall.isShapedLike(holding)) {
+                    throw new MalformedException("shard " + id + " is already something other than this wall");
+                }
+                built.put(id, wall);
+                holding = wall;
+            }
+            List<ItemUpdate> items = holding == null
+                    ? List.of()
+                    : holding.decode(update.getItems().toByteArray());
+            decoded.add(new Decoded(update, wall, items));
+        }
+        return decoded;
     }
 
     private void drop(int id, boolean removed, Batch batch, boolean live) {
