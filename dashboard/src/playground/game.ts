@@ -3,8 +3,8 @@ import {
   CoppiceClient,
   PlacementSource,
   type Placements,
-  type Point,
   type Replica,
+  type Vec3,
 } from "@coppice/client";
 import { Vector3 } from "three";
 import { socketUrl } from "../common/session";
@@ -137,7 +137,7 @@ export class Game {
       this.hud.notify("note", "This world is empty", "It has no instances or walls.");
   }
 
-  private place(at: Point): void {
+  private place(at: Vec3): void {
     this.body.eye.copy(at);
     this.reported.copy(at);
     this.isPlaced = true;

@@ -1,4 +1,4 @@
-import { type Aim, type Answer, type CoppiceClient, Outcome, type Tool } from "@coppice/client";
+import { type Answer, type CoppiceClient, Outcome, type Target, type Tool } from "@coppice/client";
 import type { Hud } from "./hud/hud";
 import type { Body } from "./model/body";
 import { gripOf } from "./model/grips";
@@ -93,11 +93,11 @@ export class Toolbelt {
   }
 
   /** Resolves to whether the server allowed it. */
-  private async ask(client: CoppiceClient, tool: Tool, aim: Aim): Promise<boolean> {
+  private async ask(client: CoppiceClient, tool: Tool, target: Target): Promise<boolean> {
     this.reportPosition();
     let answer: Answer;
     try {
-      answer = await client.use(tool.name, aim);
+      answer = await client.use(tool.name, target);
     } catch {
       // The client has ended, which the banner says.
       return false;

@@ -1,12 +1,14 @@
 import { openSocket, PLATFORM } from "#platform";
 import { Addresses } from "./addresses.js";
-import { type Aim, type Blow, ClientCore } from "./core.js";
+import { ClientCore } from "./core.js";
 import { type Answer, CloseCode } from "./generated/coppice_pb.js";
-import type { ClientListener, ClientOptions, ClientView, Point } from "./options.js";
+import type { ClientListener } from "./listener.js";
+import type { ClientOptions, View } from "./options.js";
 import { BROKEN_LINK, ClosedError, MalformedError, NORMAL_CLOSURE, SERVER_MESSAGE_BYTES } from "./protocol.js";
 import type { RequestKind } from "./request-queue.js";
 import type { Replica } from "./state/replica.js";
 import type { NetStats } from "./stats.js";
+import type { Damage, Target, Vec3 } from "./targets.js";
 
 const TICK_MILLIS = 100;
 const STAT_MILLIS = 5000;
@@ -96,12 +98,12 @@ export class CoppiceClient {
   }
 
   /** Tells the server where this player is. */
-  moveTo(to: Point): void {
+  moveTo(to: Vec3): void {
     this.sending(this.core.moveTo(to));
   }
 
   /** Changes what part of the world this client is sent. */
-  setView(view: ClientView): void {
+  setView(view: View): void {
     this.sending(this.core.setView(view));
   }
 
@@ -111,7 +113,7 @@ export class CoppiceClient {
   }
 
   /** For a game server: says where one of its players is, or with no position that the player has left. */
-  reportPlayer(player: string, at?: Point): void {
+  reportPlayer(player: string, at?: Vec3): void {
     this.sending(this.core.reportPlayer(player, at));
   }
 
@@ -121,13 +123,13 @@ export class CoppiceClient {
   }
 
   /** For a player: uses one of the world's tools. */
-  use(tool: string, aim: Aim): Promise<Answer> {
-    return this.sending(this.core.use(tool, aim));
+  use(tool: string, target: Target): Promise<Answer> {
+    return this.sending(this.core.use(tool, target));
   }
 
   /** For a game server: hits for any player, with any damage. */
-  hit(player: string, damage: Blow, aim: Aim): Promise<Answer> {
-    return this.sending(this.core.hit(player, damage, aim));
+  hit(player: string, damage: Damage, target: Target): Promise<Answer> {
+    return this.sending(this.core.hit(player, damage, target));
   }
 
   /** Calls `onClose`, and fails the requests that are waiting. */

@@ -18,20 +18,22 @@ import {
   type LayoutPage,
   LayoutSchema,
   Outcome,
-  Role,
   ServerMessageSchema,
   type TargetSchema,
-  type View,
   ViewSchema,
   type Welcome,
+  Role as WireRole,
+  type View as WireView,
 } from "./generated/coppice_pb.js";
 import { HeldToken } from "./held-token.js";
-import type { ClientListener, ClientOptions, ClientRole, ClientView, Point } from "./options.js";
+import type { ClientListener } from "./listener.js";
+import type { ClientOptions, Role, View } from "./options.js";
 import { CLIENT_MESSAGE_BYTES, ClosedError, LIBRARY, MalformedError, PROTOCOL_VERSION } from "./protocol.js";
 import { Rate } from "./rate.js";
 import { type RequestKind, RequestQueue } from "./request-queue.js";
 import type { Replica } from "./state/replica.js";
 import type { NetStats } from "./stats.js";
+import type { Damage, Target, Vec3 } from "./targets.js";
 
 const MOST_LAYOUT_BYTES = 256 << 20;
 /** Three heartbeats. */
@@ -39,20 +41,11 @@ const SILENCE_MILLIS = 15_000;
 /** Half of a player's request rate, so that retrying through an outage never gets it closed. */
 const PLAYER_RETRIES_PER_TICK = 10;
 const MOST_CIRCLES = 1024;
-const ROLES: Readonly<Record<ClientRole, Role>> = { player: Role.PLAYER, observer: Role.OBSERVER, server: Role.SERVER };
-
-/** An instance by index or key, or a point, which with a direction is a ray. */
-export type Aim =
-  | { readonly spawner: string; readonly index: number; readonly layout?: number }
-  | { readonly spawner: string; readonly key: string }
-  | { readonly at: Point; readonly direction?: Point; readonly wall?: string };
-
-export interface Blow {
-  readonly type: string;
-  readonly amount: number;
-  readonly depth?: number;
-  readonly radius?: number;
-}
+const ROLES: Readonly<Record<Role, WireRole>> = {
+  player: WireRole.PLAYER,
+  observer: WireRole.OBSERVER,
+  server: WireRole.SERVER,
+};
 
 /** What a core is given from outside. */
 export interface CoreSurroundings {
@@ -68,10 +61,6 @@ export interface CoreSurroundings {
  * returns. It outlives its connections: after `disconnected`, its next message is a hello that resumes.
  */
 export class ClientCore {
-  /** Empty, unless the server has said that the world is at this URL. Then close the connection, and make one there. */
-  redirect = "";
-  /** Other nodes of a cluster, to try when a connection is lost. */
-  otherUrls: readonly string[] = [];
   private readonly clock: () => number;
   private readonly hello: Hello;
   private readonly builtFor: ReadonlyMap<string, number>;
@@ -82,7 +71,7 @@ export class ClientCore {
   private layout: Layout | undefined;
   private layoutPages: Uint8Array[] = [];
   private layoutBytes = 0;
-  private view: View;
+  private view: WireView;
   private viewSent = false;
   private helloSent = false;
   private following = false;
@@ -91,6 +80,8 @@ export class ClientCore {
   private ended: ClosedError | undefined;
   private heardAtMillis = 0;
   private reconnects = 0;
+  private redirectedTo = "";
+  private otherNodes: readonly string[] = [];
 
   constructor(
     private readonly options: ClientOptions,
@@ -152,6 +143,16 @@ export class ClientCore {
     return this.helloSent && this.clock() - this.heardAtMillis >= SILENCE_MILLIS;
   }
 
+  /** Empty, unless the server has said that the world is at this URL. Then close the connection, and make one there. */
+  get redirect(): string {
+    return this.redirectedTo;
+  }
+
+  /** Other nodes of a cluster, to try when a connection is lost. */
+  get otherUrls(): readonly string[] {
+    return this.otherNodes;
+  }
+
   /** Throws before the join. */
   stats(): NetStats {
     const follower = this.joined();
@@ -177,12 +178,12 @@ export class ClientCore {
   }
 
   /** Tells the server where this player is. */
-  moveTo(to: Point): void {
+  moveTo(to: Vec3): void {
     if (!this.ended) this.requests.move(to);
   }
 
   /** Changes what part of the world this client is sent. */
-  setView(view: ClientView): void {
+  setView(view: View): void {
     this.view = this.checked(view);
     this.viewSent = false;
   }
@@ -198,7 +199,7 @@ export class ClientCore {
   }
 
   /** For a game server: says where one of its players is, or with no position that the player has left. */
-  reportPlayer(player: string, at?: Point): void {
+  reportPlayer(player: string, at?: Vec3): void {
     if (!this.ended) this.requests.report(player, at);
   }
 
@@ -208,13 +209,13 @@ export class ClientCore {
   }
 
   /** For a player: uses one of the world's tools. */
-  use(tool: string, aim: Aim): Promise<Answer> {
-    return this.request({ case: "useTool", value: { tool, target: this.target(aim) } });
+  use(tool: string, target: Target): Promise<Answer> {
+    return this.request({ case: "useTool", value: { tool, target: this.withLayout(target) } });
   }
 
   /** For a game server: hits for any player, with any damage. */
-  hit(player: string, damage: Blow, aim: Aim): Promise<Answer> {
-    return this.request({ case: "hit", value: { player, damage, target: this.target(aim) } });
+  hit(player: string, damage: Damage, target: Target): Promise<Answer> {
+    return this.request({ case: "hit", value: { player, damage, target: this.withLayout(target) } });
   }
 
   /** The next message to send, if any. Call it only while a connection is open. Waiting requests share one. */
@@ -236,8 +237,8 @@ export class ClientCore {
     if (message.batch && !this.following) throw new MalformedError("a batch came before the layout");
     if (message.batch) this.joined().receive(message.batch);
     for (const check of message.blockingChecks) this.listener.onBlockingCheck?.(check);
-    this.redirect ||= message.redirect;
-    if (message.otherUrls.length > 0) this.otherUrls = message.otherUrls;
+    this.redirectedTo ||= message.redirect;
+    if (message.otherUrls.length > 0) this.otherNodes = message.otherUrls;
     if (message.tokenMillisLeft !== undefined) this.token.lasts(Number(message.tokenMillisLeft), this.clock());
   }
 
@@ -253,7 +254,7 @@ export class ClientCore {
   disconnected(): void {
     this.helloSent = false;
     this.following = false;
-    this.redirect = "";
+    this.redirectedTo = "";
     this.layoutPages = [];
     this.layoutBytes = 0;
     this.requests.disconnected();
@@ -274,7 +275,7 @@ export class ClientCore {
     return this.follower;
   }
 
-  private checked({ radius = 0, circles = [] }: ClientView): View {
+  private checked({ radius = 0, circles = [] }: View): WireView {
     if (radius > 0 && this.options.role !== "player") throw new RangeError("only a player's view can have a radius");
     if (circles.length > MOST_CIRCLES) throw new RangeError(`a view can have at most ${MOST_CIRCLES} circles`);
     const numbers = [radius, ...circles.flatMap((circle) => [circle.x, circle.y, circle.radius])];
@@ -309,10 +310,10 @@ export class ClientCore {
   }
 
   /** Says which layout an index comes from, so that it can never hit another instance than the one meant. */
-  private target(aim: Aim): MessageInitShape<typeof TargetSchema> {
-    if (!("index" in aim)) return aim;
-    const laidOut = this.follower?.shards.spawners.get(aim.spawner)?.spawner.layoutHash;
-    return { ...aim, layout: aim.layout ?? this.builtFor.get(aim.spawner) ?? laidOut };
+  private withLayout(target: Target): MessageInitShape<typeof TargetSchema> {
+    if (!("index" in target)) return target;
+    const laidOut = this.follower?.replica.spawner(target.spawner)?.layoutHash;
+    return { ...target, layout: target.layout ?? this.builtFor.get(target.spawner) ?? laidOut };
   }
 
   private welcomed(welcome: Welcome): void {

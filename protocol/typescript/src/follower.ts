@@ -12,7 +12,7 @@ import {
 } from "./generated/coppice_pb.js";
 import { DesyncWatch } from "./healing/desync-watch.js";
 import { type Desync, desyncLine, Reporter } from "./healing/reporter.js";
-import type { ClientListener } from "./options.js";
+import type { ClientListener } from "./listener.js";
 import { Rate } from "./rate.js";
 import { type Batch, emptyBatch } from "./state/batch.js";
 import { HeldShards } from "./state/held-shards.js";
@@ -28,10 +28,10 @@ const DEFAULT_COOLDOWN_MILLIS = 2000;
 /** Keeps one replica in step with the server's batches, across connections, for as long as its layout holds. */
 export class Follower {
   readonly replica: Replica;
-  readonly shards: HeldShards;
   readonly items = new Rate();
   settings: Settings | undefined;
   pingMillis: number | undefined;
+  private readonly shards: HeldShards;
   private readonly reporter: Reporter;
   private readonly watch: DesyncWatch;
   private readonly confirmed: Desync[] = [];

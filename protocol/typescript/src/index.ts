@@ -1,7 +1,7 @@
 export { CoppiceClient } from "./client.js";
 export { hex } from "./codec/hashes.js";
-export { type Aim, type Blow, ClientCore, type CoreSurroundings } from "./core.js";
-export { Engine, type Quaternion } from "./engines.js";
+export { ClientCore, type CoreSurroundings } from "./core.js";
+export { Engine, type Quaternion } from "./engine.js";
 export {
   type Answer,
   type BlockingCheck,
@@ -13,15 +13,19 @@ export {
   type ResourceType,
   type Reward,
   type Spawner,
+  type TargetResult,
   type Tool,
+  type Wait,
   type Wall,
 } from "./generated/coppice_pb.js";
 export type { ShardStatus } from "./healing/desync-watch.js";
 export type { Desync } from "./healing/reporter.js";
-export type { ClientListener, ClientOptions, ClientRole, ClientView, Point, TokenSource } from "./options.js";
+export type { ClientListener } from "./listener.js";
+export type { ClientOptions, Role, TokenSource, View } from "./options.js";
 export { type Placement, type PlacementCache, PlacementSource, placement } from "./placements.js";
 export { ClosedError, MalformedError } from "./protocol.js";
 export type { RequestKind } from "./request-queue.js";
 export type { Batch, CellChange, InstanceChange, InstanceState, WallCell, WallChange } from "./state/batch.js";
 export type { Replica } from "./state/replica.js";
 export type { LinkStats, NetStats, ShardStats } from "./stats.js";
+export type { Damage, Target, Vec3 } from "./targets.js";

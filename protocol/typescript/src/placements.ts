@@ -1,7 +1,8 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { hex } from "./codec/hashes.js";
 import { type Placements, PlacementsSchema, type Spawner } from "./generated/coppice_pb.js";
-import type { ClientOptions, Point } from "./options.js";
+import type { ClientOptions } from "./options.js";
+import type { Vec3 } from "./targets.js";
 
 const MOST_TRIES = 5;
 const BUSY_WAIT_MILLIS = 1000;
@@ -15,11 +16,11 @@ export interface PlacementCache {
 /** Where one instance stands. Angles are in degrees: roll about X first, then pitch about Y, then yaw about Z. */
 export interface Placement {
   readonly mesh: string;
-  readonly at: Point;
+  readonly at: Vec3;
   readonly yaw: number;
   readonly pitch: number;
   readonly roll: number;
-  readonly scale: Point;
+  readonly scale: Vec3;
 }
 
 /** Reads a row of the columns, with what an empty column stands for. */

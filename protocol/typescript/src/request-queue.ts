@@ -1,7 +1,7 @@
 import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { type Answer, AnswerSchema, Outcome, type Request, RequestSchema } from "./generated/coppice_pb.js";
-import type { Point } from "./options.js";
 import { CLIENT_MESSAGE_BYTES, REQUESTS_PER_MESSAGE } from "./protocol.js";
+import type { Vec3 } from "./targets.js";
 
 /** The most of each. Past it the server is not keeping up, and more would only grow the wait. */
 const CAPACITY = 4096;
@@ -29,7 +29,7 @@ export class RequestQueue {
   private readonly unanswered = new Map<bigint, Asked>();
   /** A game server's players, where they were last reported. */
   private readonly reports = new Map<string, Sized>();
-  private position: Point | undefined;
+  private position: Vec3 | undefined;
   private teleports = 0;
   private lastSequence = 0n;
   /** From a disconnect until the next welcome, which says whether requests are still for the same world. */
@@ -48,17 +48,17 @@ export class RequestQueue {
     });
   }
 
-  move({ x, y, z }: Point): void {
+  move({ x, y, z }: Vec3): void {
     this.send(this.moveTo({ x, y, z }));
     this.position = { x, y, z };
   }
 
-  teleported(to: Point, teleports: number): void {
+  teleported(to: Vec3, teleports: number): void {
     this.teleports = teleports;
     this.position = to;
   }
 
-  report(player: string, at: Point | undefined): void {
+  report(player: string, at: Vec3 | undefined): void {
     const report = sized({ case: "reportPlayer", value: { player, at: at && { x: at.x, y: at.y, z: at.z } } });
     this.send(report);
     if (at) this.reports.set(player, report);
@@ -124,7 +124,7 @@ export class RequestQueue {
     this.unsent = [];
   }
 
-  private moveTo(to: Point): Sized {
+  private moveTo(to: Vec3): Sized {
     return sized({ case: "move", value: { to, teleports: this.teleports } });
   }
 

@@ -1,9 +1,9 @@
 import type { ShardStatus } from "./healing/desync-watch.js";
-import type { ClientRole } from "./options.js";
+import type { Role } from "./options.js";
 
 export interface LinkStats {
   readonly connected: boolean;
-  readonly role: ClientRole;
+  readonly role: Role;
   /** Undefined until the server has told it. */
   readonly pingMillis: number | undefined;
   readonly bytesInPerSecond: number;

@@ -1,13 +1,13 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
 import { type ClientMessage, ClientMessageSchema } from "../src/generated/coppice_pb.js";
-import { ClientCore, type ClientRole, Outcome } from "../src/index.js";
+import { ClientCore, Outcome, type Role } from "../src/index.js";
 import { encode, layout, welcome } from "./messages.js";
 
 const at = (x: number) => ({ x, y: 0, z: 0 });
 const chop = (core: ClientCore) => core.use("axe", { spawner: "grove", index: 3 });
 
-function joined(role: ClientRole = "player"): ClientCore {
+function joined(role: Role = "player"): ClientCore {
   const core = new ClientCore({ world: "dell", role, cachedLayout: layout }, {}, { clock: () => 0 });
   core.nextMessage();
   core.receive(encode(welcome()));

@@ -1,6 +1,6 @@
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import { ClientMessageSchema, ProbeReplySchema, ReportSchema, ResumeSchema } from "../src/generated/coppice_pb.js";
-import { type Batch, ClientCore, hex, type InstanceState, MalformedError, type Wall } from "../src/index.js";
+import { type Batch, ClientCore, hex, MalformedError, type Wall } from "../src/index.js";
 
 const TICK_MILLIS = 100;
 
@@ -9,7 +9,6 @@ export const fromHex = (text: string): Uint8Array => Uint8Array.from(Buffer.from
 
 const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 const shape = (wall: Wall): string => [wall.name, wall.shard, wall.columns, wall.rows, wall.subdivision].join(" ");
-const stateName = (state: InstanceState): string => (state === "hidden" ? "unknown" : state);
 const when = (live: boolean): string => (live ? "live" : "past");
 
 /** The client, driven and described in the words of protocol/conformance/README.md. */
@@ -79,10 +78,10 @@ export class VectorClient {
       this.say(c.built ? "built" : "removed", shape(c.wall), when(c.live));
     }
     for (const c of instances.toSorted((a, b) => byText(a.spawner, b.spawner) || a.index - b.index)) {
-      this.say("instance", c.spawner, c.index, stateName(c.before), stateName(c.after), when(c.live));
+      this.say("instance", c.spawner, c.index, c.before, c.after, when(c.live));
     }
     for (const c of cells.toSorted((a, b) => byText(a.wall, b.wall) || a.cell - b.cell)) {
-      this.say("cell", c.wall, c.cell, String(c.before) || "intact", String(c.after) || "intact", when(c.live));
+      this.say("cell", c.wall, c.cell, c.before, c.after, when(c.live));
     }
   }
 
@@ -91,7 +90,7 @@ export class VectorClient {
     this.say("version", world.version);
     this.say("hash", hex(world.hash()));
     for (const name of world.layout.spawners.map((spawner) => spawner.name).sort()) {
-      for (const index of world.hidden(name)) this.say("instance", name, index, stateName(world.state(name, index)));
+      for (const index of world.hidden(name)) this.say("instance", name, index, world.state(name, index));
     }
     for (const wall of world.walls().sort((a, b) => byText(a.name, b.name))) {
       this.say("wall", shape(wall));

@@ -14,7 +14,7 @@ export interface InstanceId {
 }
 
 function codeOf(state: InstanceState): number {
-  return STATES.indexOf(state === "hidden" ? "gone" : state);
+  return STATES.indexOf(state === "unknown" ? "gone" : state);
 }
 
 /** Every instance of a world in flat arrays, in the grid's order, ready for the graphics card. */

@@ -11,8 +11,8 @@
 
 namespace coppice {
 
-/// Hide an instance in every state but Standing. Hidden is a state that this library does not know.
-enum class InstanceState : std::uint8_t { Standing, Active, Depleted, Gone, Removed, Hidden };
+/// Hide an instance in every state but Standing. Unknown is a state from a newer server.
+enum class InstanceState : std::uint8_t { Standing, Active, Depleted, Gone, Removed, Unknown };
 
 /// One cell of a wall. Erosion is in 255ths of the thickness. Sub-cell `row * subdivision + column` counts from the
 /// origin.

@@ -15,9 +15,9 @@ struct Quaternion {
 
 /// An engine's axes and units, and the way between them and Coppice's: metres, Z up and right-handed.
 class Engine {
-public:
     using Vec3 = proto::Vec3;
 
+public:
     /// Centimetres, Z up, left-handed.
     static constexpr Engine unreal() { return {100, false, true}; }
     /// Metres, Y up, left-handed.

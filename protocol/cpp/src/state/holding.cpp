@@ -8,7 +8,7 @@ namespace coppice::detail {
 
 InstanceState stateOf(std::string_view value) {
     if (value.empty()) return InstanceState::Standing;
-    return (std::min)(static_cast<InstanceState>(value.front()), InstanceState::Hidden);
+    return (std::min)(static_cast<InstanceState>(value.front()), InstanceState::Unknown);
 }
 
 std::string_view Holding::valueOf(std::uint32_t index) const {

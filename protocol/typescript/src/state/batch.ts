@@ -2,13 +2,13 @@ import { THROUGH } from "../codec/cells.js";
 import type { Value } from "../codec/items.js";
 import type { Wall } from "../generated/coppice_pb.js";
 
-/** Hide an instance in every state but `standing`. `hidden` is a state that this library does not know. */
-export type InstanceState = "standing" | "active" | "depleted" | "gone" | "removed" | "hidden";
+/** Hide an instance in every state but `standing`. `unknown` is a state from a newer server. */
+export type InstanceState = "standing" | "active" | "depleted" | "gone" | "removed" | "unknown";
 
 const STATES: readonly InstanceState[] = ["standing", "active", "depleted", "gone", "removed"];
 
 export function stateOf(value: Value): InstanceState {
-  return STATES[value?.[0] ?? 0] ?? "hidden";
+  return STATES[value?.[0] ?? 0] ?? "unknown";
 }
 
 /** One cell of a wall. Erosion is in 255ths of the thickness. Sub-cell `row * subdivision + column` counts from the origin. */
@@ -41,9 +41,10 @@ export class WallCell {
     return this.left(subCell) === 0;
   }
 
-  /** Its bytes in hex, or nothing if it is intact. */
+  /** Its bytes in hex, or `intact`. */
   toString(): string {
-    return Array.from(this.bytes ?? [], (byte) => byte.toString(16).padStart(2, "0")).join("");
+    if (!this.bytes) return "intact";
+    return Array.from(this.bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
   }
 }
 

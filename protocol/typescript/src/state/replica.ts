@@ -1,13 +1,13 @@
 import { plus } from "../codec/hashes.js";
-import type { Layout, Wall } from "../generated/coppice_pb.js";
+import type { Layout, Spawner, Wall } from "../generated/coppice_pb.js";
 import { type InstanceState, stateOf, WallCell } from "./batch.js";
 import { sorted } from "./held-shard.js";
 import type { HeldShards } from "./held-shards.js";
 import type { Holding } from "./holding.js";
 
 /**
- * The client's copy of the world. Outside its view, everything reads as the layout has it. Asking about a spawner or a
- * wall that it does not know throws a `RangeError`.
+ * The client's copy of the world. Outside its view, everything reads as the layout has it. Asking for the items of a
+ * spawner or a wall that it does not know throws a `RangeError`.
  */
 export class Replica {
   /** The spawners that this game was built for another layout of. The server sends nothing about them. */
@@ -20,7 +20,7 @@ export class Replica {
     private readonly shards: HeldShards,
     private readonly heldVersion: () => number,
   ) {
-    const stale = [...builtFor].filter(([name, hash]) => shards.spawners.get(name)?.spawner.layoutHash !== hash);
+    const stale = [...builtFor].filter(([name, hash]) => this.spawner(name)?.layoutHash !== hash);
     this.staleSpawners = new Set(stale.map(([name]) => name));
   }
 
@@ -40,6 +40,11 @@ export class Replica {
   /** The wall that stands under this name, if there is one. */
   wall(name: string): Wall | undefined {
     return this.shards.walls.standing(name)?.wall;
+  }
+
+  /** The layout's spawner of this name, if there is one. */
+  spawner(name: string): Spawner | undefined {
+    return this.shards.spawners.get(name)?.spawner;
   }
 
   state(spawner: string, index: number): InstanceState {

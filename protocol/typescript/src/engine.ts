@@ -1,6 +1,6 @@
-import type { Point } from "./options.js";
+import type { Vec3 } from "./targets.js";
 
-export interface Quaternion extends Point {
+export interface Quaternion extends Vec3 {
   readonly w: number;
 }
 
@@ -19,23 +19,23 @@ export class Engine {
     private readonly leftHanded: boolean,
   ) {}
 
-  positionToCoppice(theirs: Point): Point {
+  positionToCoppice(theirs: Vec3): Vec3 {
     return times(this.directionToCoppice(theirs), 1 / this.unitsPerMetre);
   }
 
-  directionToCoppice({ x, y, z }: Point): Point {
+  directionToCoppice({ x, y, z }: Vec3): Vec3 {
     return this.yUp ? { x, y: this.leftHanded ? z : -z, z: y } : { x, y: -y, z };
   }
 
-  positionFromCoppice(ours: Point): Point {
+  positionFromCoppice(ours: Vec3): Vec3 {
     return times(this.directionFromCoppice(ours), this.unitsPerMetre);
   }
 
-  directionFromCoppice({ x, y, z }: Point): Point {
+  directionFromCoppice({ x, y, z }: Vec3): Vec3 {
     return this.leftHanded ? this.directionToCoppice({ x, y, z }) : { x, y: z, z: -y };
   }
 
-  scaleFromCoppice({ x, y, z }: Point): Point {
+  scaleFromCoppice({ x, y, z }: Vec3): Vec3 {
     return this.yUp ? { x, y: z, z: y } : { x, y, z };
   }
 
@@ -50,7 +50,7 @@ export class Engine {
   }
 }
 
-function times({ x, y, z }: Point, factor: number): Point {
+function times({ x, y, z }: Vec3, factor: number): Vec3 {
   return { x: x * factor, y: y * factor, z: z * factor };
 }
 
