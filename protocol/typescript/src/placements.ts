@@ -1,11 +1,12 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { hex } from "./codec/hashes.js";
+import { hex, itemHash } from "./codec/hashes.js";
 import { type Placements, PlacementsSchema, type Spawner } from "./generated/coppice_pb.js";
 import type { ClientOptions } from "./options.js";
 import type { Vec3 } from "./targets.js";
 
 const MOST_TRIES = 5;
 const BUSY_WAIT_MILLIS = 1000;
+const CHECKSUM_BYTES = 4;
 
 /** Somewhere to keep placements between runs. A key names its content, so an entry never goes out of date. */
 export interface PlacementCache {
@@ -54,14 +55,14 @@ export class PlacementSource {
   }
 
   /** Rejects if the spawner's layout has changed since the client joined. */
-  async load(spawner: Pick<Spawner, "name" | "layoutHash">, signal?: AbortSignal): Promise<Placements> {
+  async load(spawner: Spawner, signal?: AbortSignal): Promise<Placements> {
     const key = `${spawner.name}-${hex(spawner.layoutHash)}`;
-    const kept = matching(await this.cache?.get(key), spawner.layoutHash);
+    const kept = matching(withoutChecksum(await this.cache?.get(key)), spawner);
     if (kept) return kept;
     const bytes = await this.download(spawner.name, signal);
-    const placements = matching(bytes, spawner.layoutHash);
+    const placements = matching(bytes, spawner);
     if (!placements) throw new Error(`the placements of '${spawner.name}' are not those of this client's layout`);
-    await this.cache?.put(key, bytes);
+    await this.cache?.put(key, withChecksum(bytes));
     return placements;
   }
 
@@ -89,11 +90,25 @@ export class PlacementSource {
   }
 }
 
-function matching(bytes: Uint8Array | undefined, layoutHash: number): Placements | undefined {
+function matching(bytes: Uint8Array | undefined, { layoutHash, instances }: Spawner): Placements | undefined {
   try {
     const placements = bytes && fromBinary(PlacementsSchema, bytes);
-    return placements?.layoutHash === layoutHash ? placements : undefined;
+    return placements?.layoutHash === layoutHash && placements.meshes.length === instances ? placements : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** A damaged entry would often still parse, and put instances in the wrong place for good. */
+function withChecksum(bytes: Uint8Array): Uint8Array {
+  const entry = new Uint8Array(CHECKSUM_BYTES + bytes.length);
+  new DataView(entry.buffer).setUint32(0, itemHash(0, bytes));
+  entry.set(bytes, CHECKSUM_BYTES);
+  return entry;
+}
+
+function withoutChecksum(entry: Uint8Array | undefined): Uint8Array | undefined {
+  if (!entry || entry.length < CHECKSUM_BYTES) return undefined;
+  const bytes = entry.subarray(CHECKSUM_BYTES);
+  return new DataView(entry.buffer, entry.byteOffset).getUint32(0) === itemHash(0, bytes) ? bytes : undefined;
 }
