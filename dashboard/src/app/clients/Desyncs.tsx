@@ -1,12 +1,10 @@
 import type { ReactNode } from "react";
-import { api } from "../../common/api";
 import { clock, count, duration, NOTHING, plural } from "../format";
-import { pathOf } from "../live/queries";
 import type { Desync } from "../live/types";
 import { link, select } from "../route";
-import { Action } from "../ui/Action";
 import { Badge } from "../ui/Badge";
 import { Card, CloseButton, Empty, Facts, Shown } from "../ui/parts";
+import { Resync } from "../ui/Resync";
 import { Evidence } from "./Evidence";
 
 const MOST_ROWS = 50;
@@ -83,18 +81,6 @@ interface DetailProps {
 }
 
 export function DesyncDetail({ world, desync, connected, chosen }: DetailProps): ReactNode {
-  async function mend(): Promise<string> {
-    // It stays on show, to be seen healing.
-    select({ desync: desync.id });
-    // A resync that names nothing leaves out shards that never changed on the server, and the fault may be in one.
-    const owners = new Map(desync.shards.map(({ wall, spawner }) => [`${wall} ${spawner}`, { wall, spawner }]));
-    const unlisted = desync.shardCount > desync.shards.length ? [{}] : [];
-    for (const owner of [...owners.values(), ...unlisted]) {
-      await api(pathOf(world, "resync"), { method: "POST", body: { client: desync.client, ...owner } });
-    }
-    return `Resending ${where(desync)} to ${desync.subject}.`;
-  }
-
   const [first] = desync.shards;
   return (
     <Card
@@ -107,7 +93,16 @@ export function DesyncDetail({ world, desync, connected, chosen }: DetailProps):
       reveal={chosen ? desync.id : undefined}
       actions={
         <>
-          {connected && !desync.healed && <Action label="Resync to mend it" needs="admin" look="primary" run={mend} />}
+          {connected && !desync.healed && (
+            <Resync
+              world={world}
+              label="Resync to mend it"
+              only={{ client: desync.client }}
+              look="primary"
+              // It stays on show, to be seen healing.
+              onSent={() => select({ desync: desync.id })}
+            />
+          )}
           {chosen && <CloseButton onClick={() => select({ desync: undefined })} />}
         </>
       }
