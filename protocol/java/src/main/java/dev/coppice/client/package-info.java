@@ -1,5 +1,5 @@
 /**
- * The Java client: {@code ClientCore} has no I/O, and {@code CoppiceClient} joins it to a WebSocket.
- * Depends only on the protocol.
+ * The Java client: {@code ClientCore} has no I/O, and {@code CoppiceClient} joins it to a WebSocket. All that is public
+ * here is API, as are {@code Proto} and {@code MalformedException} of the protocol, on which alone it depends.
  */
 package dev.coppice.client;
