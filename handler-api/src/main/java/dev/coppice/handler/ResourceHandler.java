@@ -13,10 +13,10 @@ public interface ResourceHandler {
      *
      * @param standard what the type's own {@code health} or {@code uses} would give
      */
-    default double full(Resource resource, double standard) {
+    default double full(Instance instance, double standard) {
         return standard;
     }
 
     /** Called for each hit above 0 that meets the type's {@code requires}, on an instance that is not used up. */
-    Decision decide(Blow blow);
+    Decision decide(Hit hit);
 }

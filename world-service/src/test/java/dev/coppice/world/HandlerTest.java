@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.coppice.definition.Handlers;
 import dev.coppice.definition.InvalidWorldException;
-import dev.coppice.handler.Blow;
 import dev.coppice.handler.Decision;
 import dev.coppice.handler.Drop;
-import dev.coppice.handler.Resource;
+import dev.coppice.handler.Hit;
+import dev.coppice.handler.Instance;
 import dev.coppice.handler.ResourceHandler;
 import dev.coppice.testkit.RunningService;
 import dev.coppice.testkit.Stage;
@@ -40,13 +40,13 @@ public class HandlerTest {
     /** Does what the damage type says, but only to the first instance. */
     public static final class Moody implements ResourceHandler {
         @Override
-        public double full(Resource resource, double standard) {
-            return resource.index() == 2 ? Double.NaN : 2 * standard;
+        public double full(Instance instance, double standard) {
+            return instance.index() == 2 ? Double.NaN : 2 * standard;
         }
 
         @Override
-        public Decision decide(Blow blow) {
-            return switch (blow.resource().index() == 0 ? blow.damageType() : "") {
+        public Decision decide(Hit hit) {
+            return switch (hit.instance().index() == 0 ? hit.damageType() : "") {
                 case "exception" -> throw new IllegalStateException("no");
                 case "error" -> throw new StackOverflowError();
                 case "null" -> null;
@@ -55,10 +55,10 @@ public class HandlerTest {
                 case "nothing" -> Decision.accept(1, List.of(new Drop("ore", 0, null)));
                 case "flood" -> Decision.accept(1, Collections.nCopies(33, new Drop("ore", 1, null)));
                 case "rant" -> Decision.refuse(Decision.Refusal.IGNORED, "!".repeat(257));
-                case "refuse" -> Decision.refuse(Decision.Refusal.TOO_WEAK, "Not today, " + blow.player() + ".");
+                case "refuse" -> Decision.refuse(Decision.Refusal.TOO_WEAK, "Not today, " + hit.player() + ".");
                 case "shatter" ->
-                    Decision.accept(-1, List.of(new Drop(blow.resource().mesh(), 7, "fine")));
-                default -> blow.standard();
+                    Decision.accept(-1, List.of(new Drop(hit.instance().mesh(), 7, "fine")));
+                default -> hit.standard();
             };
         }
     }
@@ -70,8 +70,8 @@ public class HandlerTest {
         }
 
         @Override
-        public Decision decide(Blow blow) {
-            return blow.standard();
+        public Decision decide(Hit hit) {
+            return hit.standard();
         }
     }
 
@@ -84,7 +84,7 @@ public class HandlerTest {
         }
 
         @Override
-        public Decision decide(Blow blow) {
+        public Decision decide(Hit hit) {
             return DECISION;
         }
     }

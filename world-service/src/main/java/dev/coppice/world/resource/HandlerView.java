@@ -1,14 +1,13 @@
 package dev.coppice.world.resource;
 
-import dev.coppice.handler.Blow;
 import dev.coppice.handler.Decision;
-import dev.coppice.handler.Resource;
+import dev.coppice.handler.Hit;
 import dev.coppice.world.hit.Damage;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** What a handler is shown of an instance. Nothing can be changed through it. */
-final class HandlerView implements Resource {
+final class HandlerView implements dev.coppice.handler.Instance {
     private final Instance instance;
     private final ResourceType type;
 
@@ -17,8 +16,8 @@ final class HandlerView implements Resource {
         this.type = type;
     }
 
-    Blow blow(String player, Damage damage, double remaining, @Nullable String season, RandomGenerator random) {
-        return new BlowView(this, player, damage.type(), damage.amount(), remaining, season, random);
+    Hit hit(String player, Damage damage, double remaining, @Nullable String season, RandomGenerator random) {
+        return new HitView(this, player, damage.type(), damage.amount(), remaining, season, random);
     }
 
     @Override
@@ -51,18 +50,18 @@ final class HandlerView implements Resource {
         return type.quality(instance.stand().placements().scaleZ(index()));
     }
 
-    private record BlowView(
-            HandlerView resource,
+    private record HitView(
+            HandlerView instance,
             String player,
             String damageType,
             double amount,
             double remaining,
             @Nullable String season,
             RandomGenerator random)
-            implements Blow {
+            implements Hit {
         @Override
         public Decision standard() {
-            return new StandardHandler(resource.type).decide(this);
+            return new StandardHandler(instance.type).decide(this);
         }
     }
 }

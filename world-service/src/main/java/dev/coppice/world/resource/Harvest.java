@@ -68,7 +68,7 @@ final class Harvest {
         try {
             before = instance.remainingOrThrow(type);
             decision =
-                    handler.decide(new HandlerView(instance, type).blow(player, damage, before, season.get(), random));
+                    handler.decide(new HandlerView(instance, type).hit(player, damage, before, season.get(), random));
             check(requireNonNull(decision, "it returned null"));
         } catch (Throwable failure) {
             // A game's code can throw anything, and nothing has been changed yet.

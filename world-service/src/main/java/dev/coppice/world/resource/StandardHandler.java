@@ -1,8 +1,8 @@
 package dev.coppice.world.resource;
 
-import dev.coppice.handler.Blow;
 import dev.coppice.handler.Decision;
 import dev.coppice.handler.Drop;
+import dev.coppice.handler.Hit;
 import dev.coppice.handler.ResourceHandler;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,22 +10,22 @@ import java.util.List;
 /** What a type's own {@code health} or {@code uses} and {@code rewards} say, as a handler like any game's. */
 record StandardHandler(ResourceType type) implements ResourceHandler {
     @Override
-    public Decision decide(Blow blow) {
-        double remaining = type.durability().after(blow.remaining(), blow.amount());
+    public Decision decide(Hit hit) {
+        double remaining = type.durability().after(hit.remaining(), hit.amount());
         var drops = new ArrayList<Drop>();
-        roll(type.onHarvest(), blow, drops);
+        roll(type.onHarvest(), hit, drops);
         if (remaining == 0) {
-            roll(type.onDestroy(), blow, drops);
+            roll(type.onDestroy(), hit, drops);
         }
         return Decision.accept(remaining, drops);
     }
 
-    private static void roll(List<ResourceType.RewardRule> rules, Blow blow, List<Drop> drops) {
+    private static void roll(List<ResourceType.RewardRule> rules, Hit hit, List<Drop> drops) {
         for (ResourceType.RewardRule rule : rules) {
-            if (blow.random().nextDouble() < rule.chance()) {
-                int count = (int) blow.random().nextLong(rule.minCount(), rule.maxCount() + 1L);
+            if (hit.random().nextDouble() < rule.chance()) {
+                int count = (int) hit.random().nextLong(rule.minCount(), rule.maxCount() + 1L);
                 if (count > 0) {
-                    drops.add(new Drop(rule.item(), count, blow.resource().quality()));
+                    drops.add(new Drop(rule.item(), count, hit.instance().quality()));
                 }
             }
         }

@@ -4,8 +4,8 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** One hit on one instance. The service implements this, and may add methods. */
-public interface Blow {
-    Resource resource();
+public interface Hit {
+    Instance instance();
 
     String player();
 

@@ -3,7 +3,7 @@ package dev.coppice.handler;
 import org.jspecify.annotations.Nullable;
 
 /** An instance, as the layout has it. The service implements this, and may add methods. */
-public interface Resource {
+public interface Instance {
     String spawner();
 
     int index();
