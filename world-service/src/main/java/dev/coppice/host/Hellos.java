@@ -35,7 +35,7 @@ final class Hellos {
                 host.layout().staleAmong(hello.getBuiltForList()),
                 hasLayout,
                 view(hello.getView(), hello.getRole()),
-                resumes ? Resume.of(resume, host.firstVersion(), host.layout()) : null);
+                resumes ? Resume.of(resume, host.firstVersion()) : null);
     }
 
     static View view(Proto.View view, Proto.Role role) {

@@ -74,7 +74,7 @@ public final class HostedWorld {
         this.ledger = new Ledger(start.saved());
         var settings = new SavedSettings(networkInFile, ledger);
         this.keyedHits = new KeyedHits(start.saved(), ledger);
-        this.layout = new Layout(world.definition());
+        this.layout = new Layout(world.definition(), ledger.builtShardsBefore);
         this.replicator = new Replicator(layout, world.takeChanges(), settings.restore(start.saved()), events);
         this.loop = new WorldLoop(world, replicator, ledger, journal, events, surroundings, this::wake);
         this.sessions =

@@ -15,6 +15,8 @@ final class Ledger {
     /** More than can join between two commits. */
     private static final long CLIENT_IDS_SKIPPED = 100_000;
 
+    final long builtShardsBefore;
+
     private final AtomicLong lastClientId;
     private final long sweepsOwedFromMillis;
     private final List<Runnable> lastWrites = new ArrayList<>();
@@ -29,6 +31,7 @@ final class Ledger {
                 .filter(head -> head.getVersion() > 0)
                 .map(head -> head.getLastClientId() + CLIENT_IDS_SKIPPED)
                 .orElse(0L));
+        builtShardsBefore = saved.head().map(Saved.Head::getBuiltShards).orElse(0L);
         sweepsOwedFromMillis = saved.head().map(Awakening::sweepsOwedFrom).orElse(0L);
     }
 

@@ -200,6 +200,9 @@ final class WorldLoop {
         // stands for.
         long behindMillis = nowMillis + worldMillisAhead - world.clock().nowMillis();
         var head = Saved.Head.newBuilder()
+                .setBuiltShards(ledger.builtShardsBefore
+                        + world.walls().everMade()
+                        - world.definition().walls().size())
                 .setIncarnation(world.incarnation())
                 .setVersion(world.version())
                 .setWorldMillis(world.clock().nowMillis())

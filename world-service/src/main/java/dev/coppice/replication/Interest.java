@@ -189,9 +189,7 @@ final class Interest {
                 }
             });
         }
-        if (from.isFromBeforeLoad()) {
-            from.builtWalls(shards.layoutShards()).forEach(backlog::leave);
-        }
+
         for (Shard shard : visible()) {
             if (from.isFromBeforeLoad() && from.held().contains(shard.id)) {
                 // Batches keep its old version until this is done, so a resume meanwhile is treated alike.

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.protobuf.ByteString;
 import dev.coppice.protocol.Proto;
 import dev.coppice.world.WorldDefinition;
+import dev.coppice.world.limit.Limits;
 import dev.coppice.world.limit.UnknownNameException;
 import dev.coppice.world.resource.Spawner;
 import dev.coppice.world.wall.WallPlan;
@@ -26,10 +27,17 @@ public final class Layout {
     private final WorldDefinition world;
     private final TreeMap<Integer, Integer> spawnersByFirstShard = new TreeMap<>();
     private final int firstWallShard;
+    private final int skippedShards;
     private final Proto.Layout message;
     private final ByteString bytes;
 
     public Layout(WorldDefinition world) {
+        this(world, 0);
+    }
+
+    /** Built walls skip the shards that earlier loads gave out, so a client that resumes never takes one for another. */
+    public Layout(WorldDefinition world, long builtShardsBefore) {
+        this.skippedShards = (int) (builtShardsBefore % Limits.BUILT_SHARD_NUMBERS);
         var layout = Proto.Layout.newBuilder().setMaxSpeed(world.maxSpeed());
         world.resourceTypes().forEach(type -> layout.addResourceTypes(LayoutMessages.of(type)));
         world.tools().forEach(tool -> layout.addTools(LayoutMessages.of(tool)));
@@ -106,11 +114,15 @@ public final class Layout {
     }
 
     int wallShard(int wall) {
-        return firstWallShard + wall;
+        return firstWallShard + wall + (wall < world.walls().size() ? 0 : skippedShards);
     }
 
     int shards() {
-        return wallShard(world.walls().size());
+        return firstWallShard + world.walls().size();
+    }
+
+    int firstBuiltShard() {
+        return shards() + skippedShards;
     }
 
     /** One of its shards, as it is before anything changes. */

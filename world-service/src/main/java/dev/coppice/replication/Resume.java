@@ -5,11 +5,8 @@ import dev.coppice.protocol.MalformedException;
 import dev.coppice.protocol.Proto;
 import dev.coppice.protocol.ShardSets;
 import dev.coppice.world.limit.BadInputException;
-import dev.coppice.world.limit.Limits;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.agrona.collections.IntHashSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a client that comes back says that it holds.
@@ -21,23 +18,13 @@ import org.jspecify.annotations.Nullable;
 public record Resume(long version, IntHashSet held, IntHashSet broken, boolean isFromBeforeLoad) {
     static final Resume NOTHING = new Resume(0, new IntHashSet(), new IntHashSet(), false);
 
-    /** Null if the client is better off starting over. Throws {@link BadInputException}. */
-    public static @Nullable Resume of(Proto.Resume resume, long loadedAtVersion, Layout layout) {
-        var from = new Resume(
+    /** Throws {@link BadInputException}. */
+    public static Resume of(Proto.Resume resume, long loadedAtVersion) {
+        return new Resume(
                 resume.getVersion(),
                 shardSet(resume.getHeld()),
                 shardSet(resume.getBroken()),
                 resume.getVersion() < loadedAtVersion);
-        return from.isFromBeforeLoad && from.builtWalls(layout.shards()).count() > Limits.BUILT_WALLS_RESUMED
-                ? null
-                : from;
-    }
-
-    IntStream builtWalls(int layoutShards) {
-        return Stream.of(held, broken)
-                .flatMap(IntHashSet::stream)
-                .mapToInt(id -> id)
-                .filter(id -> id >= layoutShards);
     }
 
     static IntHashSet shardSet(ByteString encoded) {

@@ -41,6 +41,7 @@ public final class Shards {
 
     Shards(Layout layout) {
         this.layout = layout;
+        this.highestId = layout.firstBuiltShard() - 1;
     }
 
     /** The world version that has been committed. */
@@ -148,12 +149,8 @@ public final class Shards {
         return index.overlapping(box);
     }
 
-    int layoutShards() {
-        return layout.shards();
-    }
-
     boolean hasExisted(int id) {
-        return id >= 0 && id <= Math.max(highestId, layout.shards() - 1);
+        return id >= 0 && id <= highestId;
     }
 
     @Nullable

@@ -199,9 +199,12 @@ class StateVectorsTest {
     @Test
     void reconnects() {
         Stage stage = Yard.played("");
+        Yard.change(stage, world -> Yard.build(world, "shed", 10, 2));
+        Yard.change(stage, world -> Yard.build(world, "fence", 20, 3));
         Recording ann = Recording.of(stage).disconnect();
         stage.fell("wood", 77);
         ann.state().connect().run(1).inStep().disconnect();
+        stage.respawnByForce("wood");
         stage.crash(ofMinutes(0));
         ann.connect().run(1).inStep().disconnect();
         stage.crashInto(Yard.yaml("") + "  gate: { origin: [30, 0, 0], grid: [2, 2] }\n");
@@ -210,7 +213,7 @@ class StateVectorsTest {
                 .inStep()
                 .save(
                         "reconnects",
-                        "A resume; a restart, after which the world arrives afresh; and a new layout",
+                        "A resume; another after a restart, in which built walls get new shards; and a new layout",
                         "send hello \\w{8} \\w+",
                         "instance wood 77 gone standing past",
                         "wall gate .*");

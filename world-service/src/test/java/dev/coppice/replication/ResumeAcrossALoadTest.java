@@ -44,8 +44,8 @@ class ResumeAcrossALoadTest {
     @Test
     void whatWasUndoneWhileItWasAwayIsUndoneThereToo() {
         stage.fell("wood", 1);
-        build("fence", 0);
-        build("gate", 10);
+        build("fence", 0, 2);
+        build("gate", 10, 3);
         Peer observer = stage.observer();
         observer.disconnect();
         stage.respawnByForce("wood");
@@ -60,8 +60,25 @@ class ResumeAcrossALoadTest {
         stage.assertHolds(observer);
     }
 
-    private void build(String name, int x) {
-        String wall = "{origin: [" + x + ", -5, 0], grid: [2, 2], material: wood}";
+    @Test
+    void aBuiltWallNeverTakesAnothersShardSoALostBatchHeals() {
+        build("fence", 0, 2);
+        build("gate", 10, 3);
+        Peer observer = stage.observer();
+        observer.disconnect();
+        stage.await(stage.host.run(world -> world.walls().remove(stage.wall("fence"))));
+
+        stage.crash(Duration.ZERO);
+        observer.dropNextBatch();
+        observer.reconnect();
+        stage.advance(Duration.ofSeconds(20));
+
+        assertThat(observer.core.world().walls()).map(wall -> wall.getName()).containsExactly("gate");
+        stage.assertHolds(observer);
+    }
+
+    private void build(String name, int x, int columns) {
+        String wall = "{origin: [" + x + ", -5, 0], grid: [" + columns + ", 2], material: wood}";
         stage.await(stage.host.run(world -> world.walls().spawn(Fragments.wall(name, wall, world.definition()))));
     }
 }

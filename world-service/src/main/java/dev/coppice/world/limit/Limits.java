@@ -83,8 +83,8 @@ public final class Limits {
 
     public static final int WORLDS = 1_000;
 
-    /** A client that holds more when the world is loaded again is sent the world afresh. */
-    public static final int BUILT_WALLS_RESUMED = 4_096;
+    /** After so many, a load numbers built walls from the start again. */
+    public static final int BUILT_SHARD_NUMBERS = 1 << 30;
 
     /** REST calls on one node of a cluster that wait to learn where their world is. Each holds a thread. */
     public static final int CALLS_WAITING_FOR_A_NODE = 100;

@@ -58,6 +58,11 @@ public final class Walls {
         return Collections.unmodifiableNavigableMap(byName);
     }
 
+    /** With those of the layout, and those that have been removed. */
+    public int everMade() {
+        return nextId;
+    }
+
     /** Throws {@link UnknownNameException} if there is no such wall. */
     public Wall named(String name) {
         Wall wall = byName.get(name);
