@@ -116,6 +116,7 @@
               <includes>
                 <include>dev.coppice.client</include>
                 <include>dev.coppice.handler</include>
+                <include>dev.coppice.protocol.MalformedException</include>
               </includes>
               <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
               <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>

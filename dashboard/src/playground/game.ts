@@ -94,7 +94,7 @@ export class Game {
       },
       onCaughtUp: () => this.hud.showLink("connected"),
       onMoveRefused: (answer) => {
-        if (answer.position) this.place(answer.position);
+        if (answer.at) this.place(answer.at);
         this.hud.refuse(answer);
       },
       onTeleport: (to) => this.place(to),

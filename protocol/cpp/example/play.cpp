@@ -36,7 +36,7 @@ public:
         std::cout << "hash " << hex(world.hash()) << (matches ? " matches\n" : " differs\n");
     }
 
-    void onMoveRefused(const proto::Answer& answer) override { putBackAt = answer.position; }
+    void onMoveRefused(const proto::Answer& answer) override { putBackAt = answer.at; }
 
     void onDisconnect(int code, const std::string& reason) override {
         std::cout << "disconnected with " << code << ": " << reason << '\n';

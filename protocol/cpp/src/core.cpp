@@ -207,7 +207,7 @@ void Core::join(std::unique_ptr<HeldWorld> held) {
 
 void Core::answered(const proto::Answer& answer) {
     if (answer.outcome == proto::Outcome::Teleported) {
-        const proto::Vec3 to = answer.position.value_or(proto::Vec3());
+        const proto::Vec3 to = answer.at.value_or(proto::Vec3());
         requests_.teleported(to, answer.teleports);
         listener_->onTeleport(to);
     } else if (answer.sequence == 0) {

@@ -363,7 +363,7 @@ export class ClientCore {
 
   private answered(answer: Answer): void {
     if (answer.outcome === Outcome.TELEPORTED) {
-      const { x = 0, y = 0, z = 0 } = answer.position ?? {};
+      const { x = 0, y = 0, z = 0 } = answer.at ?? {};
       this.requests.teleported({ x, y, z }, answer.teleports);
       this.listener.onTeleport?.({ x, y, z });
     } else if (answer.sequence === 0n) {

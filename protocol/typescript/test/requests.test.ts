@@ -103,7 +103,7 @@ test("requests expire rather than go to a world that has been made anew", async 
 
 test("a move says which teleport it follows", () => {
   const core = joined();
-  core.receive(encode({ answers: [{ outcome: Outcome.TELEPORTED, position: at(50), teleports: 3 }] }));
+  core.receive(encode({ answers: [{ outcome: Outcome.TELEPORTED, at: at(50), teleports: 3 }] }));
   core.moveTo(at(51));
   expect(requests(core)).toMatchObject([{ kind: { value: { teleports: 3 } } }]);
 });

@@ -48,8 +48,8 @@ export function DesyncHistory({ world, desyncs, connected, subject, selected }: 
               {desyncs.slice(0, MOST_ROWS).map((desync) => (
                 <tr key={desync.id} aria-current={desync.id === selected}>
                   <th scope="row">
-                    <a href={link("clients", world, { desync: desync.id })} title={desync.at}>
-                      {clock(desync.at)}
+                    <a href={link("clients", world, { desync: desync.id })} title={desync.time}>
+                      {clock(desync.time)}
                     </a>
                   </th>
                   <td>
@@ -89,7 +89,7 @@ export function DesyncDetail({ world, desync, connected, chosen }: DetailProps):
           Desync {desync.id} <Healing desync={desync} connected={connected} />
         </>
       }
-      note={`${desync.subject} reported ${plural(desync.shardCount, "differing shard")} at ${clock(desync.at)}.`}
+      note={`${desync.subject} reported ${plural(desync.shardCount, "differing shard")} at ${clock(desync.time)}.`}
       reveal={chosen ? desync.id : undefined}
       actions={
         <>

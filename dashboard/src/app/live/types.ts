@@ -103,7 +103,7 @@ export type Difference = CellDifference | { spawner: string; index: number; serv
 
 export interface Desync {
   id: number;
-  at: string;
+  time: string;
   client: number;
   subject: string;
   build: string;

@@ -61,10 +61,10 @@ enum class Outcome : std::uint32_t {
     OutOfRange = 15,
     TooSoon = 16,
     NoLineOfSight = 17,
-    /// A move is refused. `position` is the last good one.
+    /// A move is refused. `at` is the last good one.
     TooFast = 18,
     Blocked = 19,
-    /// Unasked, with sequence 0: the player is now at `position`.
+    /// Unasked, with sequence 0: the player is now `at` this point.
     Teleported = 20,
 };
 
@@ -186,7 +186,7 @@ struct PlayerAt {
     std::optional<Vec3> at{};
 };
 
-/// Answered with the `wall` and `position` of the first material on the way, if there is any.
+/// Answered with the `wall` and `at` of the first material on the way, if there is any.
 struct Raycast {
     std::optional<Vec3> from{};
     std::optional<Vec3> to{};
@@ -370,7 +370,7 @@ struct Answer {
     /// How many more there were than fit in a message.
     std::uint32_t omittedRewards{};
     std::uint32_t omittedTargets{};
-    std::optional<Vec3> position{};
+    std::optional<Vec3> at{};
     std::string wall{};
     /// How often the player has been teleported on this connection.
     std::uint32_t teleports{};

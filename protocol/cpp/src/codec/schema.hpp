@@ -288,7 +288,7 @@ template <> struct Schema<proto::Answer> {
         visit(Field<false>{8}, message.version);
         visit(Field<false>{9}, message.omittedRewards);
         visit(Field<false>{10}, message.omittedTargets);
-        visit(Field<false>{11}, message.position);
+        visit(Field<false>{11}, message.at);
         visit(Field<false>{12}, message.wall);
         visit(Field<false>{13}, message.teleports);
         visit(Field<false>{14}, message.respawned);

@@ -65,8 +65,8 @@ final class Witness implements ClientListener {
     @Override
     public void onMoveRefused(Proto.Answer answer) {
         tally.moveRefused(answer);
-        if (answer.hasPosition()) {
-            correction.set(answer.getPosition());
+        if (answer.hasAt()) {
+            correction.set(answer.getAt());
         }
     }
 

@@ -7,6 +7,7 @@ import dev.coppice.metrics.Sample;
 import dev.coppice.metrics.Vitals;
 import dev.coppice.protocol.Hashes;
 import dev.coppice.replication.Census;
+import dev.coppice.replication.Verdict;
 import io.swagger.v3.oas.annotations.Operation;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +35,7 @@ final class StatusRoutes {
             boolean serving,
             String hash,
             long version,
-            String verdict,
+            Verdict verdict,
             int clients,
             int clientsMismatching,
             int clientsSaturated,
@@ -81,7 +82,7 @@ final class StatusRoutes {
                 worlds.isServing(world),
                 Hashes.hex(summary.hash()),
                 summary.version(),
-                clients == 0 ? "NO_VERDICT" : mismatching > 0 ? "MISMATCH" : "MATCH",
+                clients == 0 ? Verdict.NO_VERDICT : mismatching > 0 ? Verdict.MISMATCH : Verdict.MATCH,
                 clients,
                 mismatching,
                 Math.min(clients, census.saturated()),

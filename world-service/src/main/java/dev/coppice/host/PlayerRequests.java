@@ -57,7 +57,7 @@ final class PlayerRequests {
         toldThrough = player.teleports();
         return Proto.Answer.newBuilder()
                 .setOutcome(Proto.Outcome.OUTCOME_TELEPORTED)
-                .setPosition(LayoutMessages.of(to))
+                .setAt(LayoutMessages.of(to))
                 .setTeleports(++teleports)
                 .build();
     }
@@ -77,7 +77,7 @@ final class PlayerRequests {
         return Proto.Answer.newBuilder()
                 .setOutcome(refusal.byWall() ? Proto.Outcome.OUTCOME_BLOCKED : Proto.Outcome.OUTCOME_TOO_FAST)
                 .setMessage(refusal.message())
-                .setPosition(LayoutMessages.of(position));
+                .setAt(LayoutMessages.of(position));
     }
 
     private Proto.Answer.Builder use(Proto.UseTool use) {

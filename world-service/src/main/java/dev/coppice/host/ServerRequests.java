@@ -108,7 +108,7 @@ final class ServerRequests {
                         RequestMessages.required("from", ray.hasFrom(), ray.getFrom()),
                         RequestMessages.required("to", ray.hasTo(), ray.getTo()));
         if (struck != null) {
-            answer.setWall(struck.wall()).setPosition(LayoutMessages.of(struck.at()));
+            answer.setWall(struck.wall()).setAt(LayoutMessages.of(struck.at()));
         }
     }
 

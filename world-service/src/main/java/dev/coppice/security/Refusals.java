@@ -16,7 +16,11 @@ public final class Refusals {
     private Refusals() {}
 
     static byte[] body(HttpStatus status, String detail) {
-        return JsonMapper.shared().writeValueAsBytes(new Problem(detail, status.value(), status.getReasonPhrase()));
+        return body(status.value(), status.getReasonPhrase(), detail);
+    }
+
+    public static byte[] body(int status, String title, String detail) {
+        return JsonMapper.shared().writeValueAsBytes(new Problem(detail, status, title));
     }
 
     public static void send(HttpServletResponse response, HttpStatus status, String detail) throws IOException {

@@ -62,10 +62,10 @@ class ServerRequestsTest {
         assertThat(ok(ray).getWall()).isEqualTo("gate");
 
         dell.blast(51, 0, 1, 0.6, 5).ok();
-        assertThat(ok(ray).hasPosition()).isFalse();
+        assertThat(ok(ray).hasAt()).isFalse();
 
         assertThat(ok("repair_wall: 'gate'").getVersion()).isPositive();
-        assertThat(ok(ray).getPosition().getX()).isEqualTo(51);
+        assertThat(ok(ray).getAt().getX()).isEqualTo(51);
 
         ok("remove_wall: 'gate'");
         assertThat(ok(ray).getWall()).isEmpty();

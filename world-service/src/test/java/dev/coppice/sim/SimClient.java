@@ -147,9 +147,9 @@ final class SimClient {
 
         @Override
         public void onMoveRefused(Proto.Answer answer) {
-            Proto.Vec3 at = answer.getPosition();
+            Proto.Vec3 at = answer.getAt();
             // With no position it was refused as retryable.
-            moveTo(answer.hasPosition() ? new Vec3(at.getX(), at.getY(), at.getZ()) : position);
+            moveTo(answer.hasAt() ? new Vec3(at.getX(), at.getY(), at.getZ()) : position);
         }
     }
 }

@@ -121,7 +121,7 @@ class AuthorityTest {
         shootAHole(ann);
         ann.moveTo(102.06, 1, 1.06);
         assertThat(ann.refusedMoves)
-                .extracting(Proto.Answer::getOutcome, Proto.Answer::getPosition)
+                .extracting(Proto.Answer::getOutcome, Proto.Answer::getAt)
                 .containsExactly(
                         tuple(OUTCOME_BLOCKED, Targets.vec3(102.06, -1, 1.06)),
                         tuple(OUTCOME_BLOCKED, Targets.vec3(102.06, -1, 1.06)));
@@ -142,7 +142,7 @@ class AuthorityTest {
         ann.moveTo(0, 25.9, 0);
 
         assertThat(ann.refusedMoves)
-                .extracting(Proto.Answer::getOutcome, Proto.Answer::getPosition)
+                .extracting(Proto.Answer::getOutcome, Proto.Answer::getAt)
                 .containsExactly(tuple(OUTCOME_TOO_FAST, Targets.vec3(0, 0, 0)));
     }
 
@@ -179,7 +179,7 @@ class AuthorityTest {
 
         Peer after = annAt(500, 0, 0);
 
-        assertThat(after.refusedMoves).extracting(Proto.Answer::getPosition).containsExactly(Targets.vec3(1, 0, 0));
+        assertThat(after.refusedMoves).extracting(Proto.Answer::getAt).containsExactly(Targets.vec3(1, 0, 0));
         assertThat(after.use("pick", ROCK).getOutcome()).isEqualTo(OUTCOME_TOO_SOON);
     }
 

@@ -1,8 +1,8 @@
 package com.example.ore;
 
-import dev.coppice.handler.Hit;
 import dev.coppice.handler.Decision;
 import dev.coppice.handler.Drop;
+import dev.coppice.handler.Hit;
 import dev.coppice.handler.Instance;
 import dev.coppice.handler.ResourceHandler;
 import java.util.ArrayList;

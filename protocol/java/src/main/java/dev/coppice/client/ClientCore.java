@@ -369,7 +369,7 @@ public final class ClientCore {
     private void receive(Proto.Answer answer) {
         if (answer.getOutcome() == Proto.Outcome.OUTCOME_TELEPORTED) {
             requests.teleported(answer);
-            listener.onTeleport(answer.getPosition());
+            listener.onTeleport(answer.getAt());
         } else if (answer.getSequence() == 0) {
             listener.onMoveRefused(answer);
         } else {

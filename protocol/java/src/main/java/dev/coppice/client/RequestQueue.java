@@ -55,7 +55,7 @@ final class RequestQueue {
 
     void teleported(Proto.Answer answer) {
         teleports = answer.getTeleports();
-        position = answer.getPosition();
+        position = answer.getAt();
     }
 
     void report(Proto.PlayerAt player) {
