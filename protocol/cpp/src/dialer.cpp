@@ -23,6 +23,7 @@ bool isWorthRetrying(int code) {
     constexpr std::array codes{1005,
                                kBrokenLink,
                                1012,
+                               1013,
                                numberOf(proto::CloseCode::GoingAway),
                                numberOf(proto::CloseCode::ServerError),
                                numberOf(proto::CloseCode::TryAgainLater),

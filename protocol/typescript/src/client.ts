@@ -26,6 +26,7 @@ const WORTH_RETRYING: ReadonlySet<number> = new Set([
   1005,
   BROKEN_LINK,
   1012,
+  1013,
   CloseCode.GOING_AWAY,
   CloseCode.SERVER_ERROR,
   CloseCode.TRY_AGAIN_LATER,

@@ -96,7 +96,7 @@ test("the wait doubles up to 10 s, and a connection that lasts resets it", async
   const { served, client, ending } = await join({ token });
   let last = served;
   const waits = async (millis: number) => {
-    last.socket.close(1013);
+    last.socket.close(4014);
     await ending();
     token.mockClear();
     await vi.advanceTimersByTimeAsync(millis - 1);
@@ -129,9 +129,9 @@ test.each([
 test("a first attempt that fails is not repeated, and leaves no timer", async () => {
   const joining = connect();
   const { socket } = await accept();
-  socket.close(1013, "still loading");
+  socket.close(4014, "still loading");
   const gone = once(socket, "close");
-  await expect(joining).rejects.toMatchObject({ code: 1013, reason: "still loading" });
+  await expect(joining).rejects.toMatchObject({ code: 4014, reason: "still loading" });
   await gone;
   expect(vi.getTimerCount()).toBe(0);
 });

@@ -16,7 +16,6 @@ enum class CloseCode : std::uint32_t {
     NotBinary = 1003,
     TooLarge = 1009,
     ServerError = 1011,
-    TryAgainLater = 1013,
     Malformed = 4000,
     BadToken = 4001,
     TokenExpired = 4002,
@@ -27,6 +26,8 @@ enum class CloseCode : std::uint32_t {
     DisconnectedByAdmin = 4010,
     WorldChanged = 4012,
     Moved = 4013,
+    /// Not 1013, which libwebsockets reports as a protocol error.
+    TryAgainLater = 4014,
     RateLimited = 4029,
 };
 

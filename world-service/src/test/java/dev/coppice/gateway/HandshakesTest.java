@@ -64,7 +64,7 @@ class HandshakesTest {
             RawSocket first = new RawSocket(port).send(dell.hello()).catchUp();
             for (int attempt = 0; attempt < 3; attempt++) {
                 var refused = new RawSocket(port);
-                refused.awaitClose().was(1013, "1 connections");
+                refused.awaitClose().was(4014, "1 connections");
                 refused.vanish();
             }
             first.vanish();

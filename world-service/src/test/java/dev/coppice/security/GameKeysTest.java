@@ -96,7 +96,7 @@ class GameKeysTest {
             service.openSocket()
                     .send(dell.hello().setToken(unknown))
                     .awaitClose()
-                    .was(1013, "cannot be fetched");
+                    .was(4014, "cannot be fetched");
         } finally {
             service.stop();
         }

@@ -48,15 +48,14 @@ class QuotasTest {
         var sockets =
                 Stream.generate(() -> join("player", "ann").catchUp()).limit(16).toList();
 
-        join("player", "ann").awaitClose().was(1013, "one player may have 16 sockets");
+        join("player", "ann").awaitClose().was(4014, "one player may have 16 sockets");
         join("player", "bob").catchUp();
         sockets.get(0).vanish();
 
         await().until(() -> join("player", "ann").read().opcode() == RawSocket.BINARY);
-        join("player", "ann").awaitClose().was(1013, "16 sockets");
+        join("player", "ann").awaitClose().was(4014, "16 sockets");
     }
 
-    /** The JDK's WebSocket may not send 1013, but it must pass it on. */
     @Test
     void theJavaClientHearsTryAgainLaterAsSuch() {
         Stream.generate(() -> join("player", "ann")).limit(16).forEach(RawSocket::catchUp);
@@ -67,7 +66,7 @@ class QuotasTest {
                 .cause()
                 .isInstanceOfSatisfying(
                         ClosedException.class,
-                        closed -> new Closing(closed.code(), closed.getMessage()).was(1013, "16 sockets"));
+                        closed -> new Closing(closed.code(), closed.getMessage()).was(4014, "16 sockets"));
     }
 
     @Test

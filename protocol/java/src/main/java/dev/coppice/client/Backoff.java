@@ -8,7 +8,8 @@ final class Backoff {
     private static final long FIRST_MILLIS = 250;
     private static final long LONGEST_MILLIS = 10_000;
     /** The server is restarting or busy, or the link broke. Any other code would only come again. */
-    private static final Set<Integer> WORTH_RETRYING = Set.of(1001, 1005, 1006, 1011, 1012, 1013, 4008, 4012, 4013);
+    private static final Set<Integer> WORTH_RETRYING =
+            Set.of(1001, 1005, 1006, 1011, 1012, 1013, 4008, 4012, 4013, 4014);
 
     private final Random random;
     private long ceilingMillis = FIRST_MILLIS;

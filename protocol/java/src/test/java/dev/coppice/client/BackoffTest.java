@@ -2,6 +2,8 @@ package dev.coppice.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.coppice.protocol.Proto;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -39,7 +41,13 @@ class BackoffTest {
 
     @Test
     void aRestartOrABrokenLinkIsWorthRetryingAndARefusalIsNot() {
-        assertThat(List.of(1001, 1006, 1011, 1013, 4008)).allMatch(Backoff::isWorthRetrying);
+        assertThat(List.of(1001, 1006, 1011, 1013, 4008, 4014)).allMatch(Backoff::isWorthRetrying);
         assertThat(List.of(1000, 1009, 4000, 4004, 4005, 4010, 4029)).noneMatch(Backoff::isWorthRetrying);
+    }
+
+    @Test
+    void noCloseCodeIsOneThatLibwebsocketsRewrites() {
+        assertThat(EnumSet.complementOf(EnumSet.of(Proto.CloseCode.UNRECOGNIZED)))
+                .noneMatch(code -> code.getNumber() >= 1012 && code.getNumber() < 3000);
     }
 }
