@@ -1,6 +1,7 @@
 package dev.coppice.released;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Descriptors;
 import com.google.protobuf.Message;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
@@ -35,27 +36,41 @@ final class Facts {
         return this;
     }
 
-    void add(String path, Message message) {
-        message.getAllFields().forEach((field, value) -> {
-            if (ignoredFields.contains(field.getName())) {
-                return;
+    /** Only what is set in it, since the server may group answers and batches in any way. */
+    void add(String path, Message envelope) {
+        envelope.getAllFields().forEach((field, value) -> addField(path, field, value));
+    }
+
+    private void addWhole(String path, Message message) {
+        message.getDescriptorForType().getFields().stream()
+                .filter(field -> !field.hasPresence() || message.hasField(field))
+                .forEach(field -> addField(path, field, message.getField(field)));
+    }
+
+    private void addField(String path, Descriptors.FieldDescriptor field, Object value) {
+        if (ignoredFields.contains(field.getName())) {
+            return;
+        }
+        String name = path + "." + field.getName();
+        if (value instanceof List<?> items) {
+            lines.add(name + " has " + items.size());
+            for (int index = 0; index < items.size(); index++) {
+                addValue(name + "[" + index + "]", items.get(index));
             }
-            if (value instanceof List<?> items) {
-                for (int index = 0; index < items.size(); index++) {
-                    addValue(path + "." + field.getName() + "[" + index + "]", items.get(index));
-                }
-            } else {
-                addValue(path + "." + field.getName(), value);
-            }
-        });
+        } else {
+            addValue(name, value);
+        }
     }
 
     private void addValue(String path, Object value) {
         if (value instanceof Message message) {
-            add(path, message);
+            addWhole(path, message);
         } else {
-            lines.add(path + " = "
-                    + (value instanceof ByteString bytes ? HexFormat.of().formatHex(bytes.toByteArray()) : value));
+            lines.add((path + " = "
+                            + (value instanceof ByteString bytes
+                                    ? HexFormat.of().formatHex(bytes.toByteArray())
+                                    : value))
+                    .strip());
         }
     }
 }

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -25,6 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Routes, world files, flags and metrics may only be added to. */
 class SurfaceTest {
     private static final Set<String> PROSE = Set.of("description", "summary", "title", "tags");
+    private static final Pattern CONSTRAINT = Pattern.compile(
+            "((.*\\.)(enum\\[]|const|pattern|additionalProperties|(exclusiveM|m)(in|ax)(imum|Length|Items|Properties))) = .*");
     private static final JsonMapper SORTED = JsonMapper.builder()
             .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
             .enable(SerializationFeature.INDENT_OUTPUT)
@@ -74,6 +78,7 @@ class SurfaceTest {
             {'a': {'enum': ['x']}}  | {'a': {'enum': ['w', 'x']}, 'b': {'required': ['c']}}                 | 0
             {'a': {'enum': ['x']}}  | {'a': {'enum': ['y']}}                                                | 1
             {'a': {'type': 'int'}}  | {'a': {'type': 'int', 'required': ['c']}}                             | 1
+            {'a': {'type': 'int'}}  | {'a': {'type': 'int', 'maximum': 9}, 'b': {'maximum': 9}}             | 1
             {'get': {'type': 'op'}} | {'get': {'type': 'op', 'parameters': [{'name': 'q', 'required': true}]}} | 1
             """)
     void aLossOrANewDemandIsABreak(String released, String current, int count) {
@@ -92,6 +97,12 @@ class SurfaceTest {
                     return was.stream().anyMatch(earlier -> earlier.startsWith(owner));
                 })
                 .map(fact -> "demanded: " + fact);
-        return Stream.concat(lost, demanded).toList();
+        Stream<String> tightened = is.stream()
+                .map(CONSTRAINT::matcher)
+                .filter(Matcher::matches)
+                .filter(fact -> was.stream().anyMatch(earlier -> earlier.startsWith(fact.group(2)))
+                        && was.stream().noneMatch(earlier -> earlier.startsWith(fact.group(1))))
+                .map(fact -> "tightened: " + fact.group());
+        return Stream.of(lost, demanded, tightened).flatMap(found -> found).toList();
     }
 }
