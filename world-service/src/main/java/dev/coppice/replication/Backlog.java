@@ -1,5 +1,6 @@
 package dev.coppice.replication;
 
+import dev.coppice.world.limit.Limits;
 import dev.coppice.world.space.Vec3;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -147,7 +148,10 @@ final class Backlog {
     void leave(int shard) {
         untidy |= byShard.remove(shard) != null;
         keyframes.remove(shard);
-        leaving.add(shard);
+        // No honest client holds so many.
+        if (leaving.size() < Limits.SHARDS_LEAVING) {
+            leaving.add(shard);
+        }
     }
 
     /** The next shard to drop, which stays until {@link #left}, or null. */

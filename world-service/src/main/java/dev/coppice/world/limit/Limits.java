@@ -83,6 +83,9 @@ public final class Limits {
 
     public static final int WORLDS = 1_000;
 
+    /** That one client is yet to be told to drop. */
+    public static final int SHARDS_LEAVING = 250_000;
+
     /** After so many, a load numbers built walls from the start again. */
     public static final int BUILT_SHARD_NUMBERS = 1 << 30;
 
