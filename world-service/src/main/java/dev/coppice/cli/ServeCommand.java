@@ -56,6 +56,8 @@ final class ServeCommand implements Callable<Integer> {
         if (discardCommits && !dev) {
             throw usage("--discard-commits loses every change, so it needs --dev.");
         }
+        // Spring says nothing for some seconds.
+        spec.commandLine().getOut().println("Starting.");
         var worlds = discardCommits ? Worlds.discardingCommits() : new Worlds();
         try {
             Service.start(startup, worlds, arguments);

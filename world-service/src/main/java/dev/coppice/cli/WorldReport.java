@@ -99,11 +99,11 @@ record WorldReport(
     void print(PrintWriter out) {
         out.printf(
                 Locale.ROOT,
-                "%s: %,d instances in %d spawners, and %,d walls%n",
+                "%s: %s in %s, and %s%n",
                 name,
-                instances,
-                spawners.size(),
-                walls.size());
+                counted(instances, "instance"),
+                counted(spawners.size(), "spawner"),
+                counted(walls.size(), "wall"));
         out.printf("bounds       %s%nlayout hash  %s%n", Bounds.text(bounds), layoutHash);
         if (!spawners.isEmpty()) {
             out.printf("%n%-24s %11s  %-11s  %s%n", "spawner", "instances", "layout hash", "bounds");
@@ -140,5 +140,9 @@ record WorldReport(
                     w.worstCaseBytes());
         }
         warnings.forEach(warning -> out.printf("%nwarning: %s%n", warning));
+    }
+
+    private static String counted(long count, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
     }
 }

@@ -161,7 +161,7 @@ final class Launcher {
         HostedWorld hosted = worlds.host(start, journal, events.computeIfAbsent(definition.name(), newEvents));
         loaded.allWarnings(hosted.worstCase()).forEach(line -> LOG.warn("{}: {}", hosted.name(), line));
         LOG.info(
-                "World {} has {} instances and {} walls",
+                "World {} is loaded. Instances: {}, walls: {}",
                 hosted.name(),
                 definition.instances(),
                 hosted.summary().walls());

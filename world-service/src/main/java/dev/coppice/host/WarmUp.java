@@ -33,7 +33,8 @@ final class WarmUp {
 
     private WarmUp() {}
 
-    static void run(Store store) throws IOException {
+    /** Returns the world's hash at the end. */
+    static int run(Store store) throws IOException {
         LoadedWorld loaded = load(store);
         Records state = Launcher.carry(Awakening.blank(1, 0), loaded, false).carried();
         try (Worlds worlds = Worlds.discardingCommits()) {
@@ -41,7 +42,7 @@ final class WarmUp {
                     Awakening.of(loaded, state, 0, 0, new SplittableRandom(0)), Journal.NOWHERE, new WorldEvents() {});
             var connection = new Connection(new Deaf(), name -> world);
             connection.receive(ByteBuffer.wrap(helloAndBlast().toByteArray()));
-            world.run(any -> {}).join();
+            return world.read((played, shards) -> shards.worldHash()).join();
         }
     }
 

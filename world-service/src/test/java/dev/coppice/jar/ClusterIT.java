@@ -254,7 +254,7 @@ class ClusterIT {
         assertThat(first.process.awaitExit()).isOne();
         assertThat(first.process.output())
                 .contains("fewer than coppice.cluster.min-nodes")
-                .doesNotContain("instances and");
+                .doesNotContain("is loaded");
         load.audit();
     }
 

@@ -20,7 +20,7 @@ public final class Targets {
         return Proto.Target.newBuilder().setAt(vec3(x, y, z)).build();
     }
 
-    /** A round that is at this point and travels in this direction. */
+    /** A round that lands at this point, travelling in this direction. Not the muzzle: an instance within 2 m is hit first. */
     public static Proto.Target ray(Proto.Vec3 at, Proto.Vec3 direction) {
         return Proto.Target.newBuilder().setAt(at).setDirection(direction).build();
     }
