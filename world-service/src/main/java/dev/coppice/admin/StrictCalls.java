@@ -34,7 +34,7 @@ final class StrictCalls implements WebMvcConfigurer, HandlerInterceptor {
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         if (request.getRequestURI().contains(";")) {
-            throw new BadInputException("write a ';' in a path as %3B, or it would end the name");
+            throw new BadInputException("percent-encode a ';' in a path, or it would end the name");
         }
         if (request.getQueryString() != null && handler instanceof HandlerMethod route) {
             requireOnly(

@@ -32,7 +32,7 @@ class StrictCallsTest {
         dell.send("PUT", "/blockers/a", CART).ok();
 
         dell.send("DELETE", "/blockers/a?dryRun", "").isProblem(400, "'dryRun'", "takes none");
-        dell.send("DELETE", "/blockers/a;old", "").isProblem(400, "%3B");
+        dell.send("DELETE", "/blockers/a;old", "").isProblem(400, "percent-encode");
         dell.get("/blockers?afer=a").isProblem(400, "'afer'", "after and limit");
 
         dell.send("PUT", "/blockers/a%3Bold", CART).ok();
