@@ -119,14 +119,16 @@ class RestTokensTest {
         hitWithKey("east").ok();
         dell.get("/hashes", admin).ok();
         service.call("POST", dell.path() + "/respawn", "{}", admin).ok();
-        service.call("DELETE", dell.path() + "/walls/moat?why=%0A", "", admin).isProblem(404, "moat");
+        service.call("DELETE", dell.path() + "/walls/moat", "", admin).isProblem(404, "moat");
+        service.call("DELETE", dell.path() + "/walls/moat?why=%0A", "", admin).isProblem(400, "why");
 
         String who = "AUDIT subject=\"ada\\\" role=x\\u2028{}\" role=admin from=\"127.0.0.1\" ";
         await().untilAsserted(() -> assertThat(service.log().linesStartingWith("AUDIT"))
                 .filteredOn(line -> line.contains(dell.path() + "/"))
                 .containsExactlyInAnyOrder(
                         who + "call=\"POST " + dell.path() + "/respawn\" status=200",
-                        who + "call=\"DELETE " + dell.path() + "/walls/moat?why=%0A\" status=404"));
+                        who + "call=\"DELETE " + dell.path() + "/walls/moat\" status=404",
+                        who + "call=\"DELETE " + dell.path() + "/walls/moat?why=%0A\" status=400"));
     }
 
     @Test
