@@ -50,6 +50,10 @@ public final class LeftOut {
 
     private static String reason(Element skip) {
         String text = skip.hasAttribute("message") ? skip.getAttribute("message") : skip.getTextContent();
-        return text.strip().lines().findFirst().orElse("").replaceFirst("^[\\w.]+Exception: (Assumption failed: )?", "");
+        return text.strip()
+                .replaceFirst("^[\\w.]+Exception:\\s+(Assumption failed: )?", "")
+                .lines()
+                .findFirst()
+                .orElse("");
     }
 }

@@ -236,7 +236,7 @@ class ClientsIT {
                     cmake + " -DCOPPICE_TESTS=ON -DCOPPICE_EXAMPLE=ON -DCOPPICE_SANITIZE=ON -S", CPP, "-B", SANITIZED);
             if (configure.process().waitFor() != 0) {
                 Programs.lacks(
-                        "The C++ tests need the packages in docs/cpp-client.md. " + Files.readString(configure.out()));
+                        "The C++ tests need the packages in docs/cpp-client.md.\n" + Files.readString(configure.out()));
             }
             Jar build = programs.start(cmake + " --build", SANITIZED, "--parallel", 2);
             assertThat(build.process().waitFor(10, TimeUnit.MINUTES)).isTrue();
