@@ -172,6 +172,7 @@ class ClusterIT {
     void anOwnerThatHasLostItsFenceRedirectsAndDoesNotTakeTheWorldBack() throws Exception {
         Node owner = nodes.ownerOf(UNPLAYED);
         String newcomer = "127.0.0.1:" + Installation.freePort();
+        double lostBefore = owner.rest.metric("coppice_cluster_worlds_lost_total");
         try (Tables tables = tables();
                 var watcher = new RawObserver(owner.socketUrl(), UNPLAYED)) {
             tables.update(
@@ -184,8 +185,8 @@ class ClusterIT {
                     .as("the server leaves the closing to the client, for a while")
                     .isEqualTo(4013);
             assertThat(nodes.rest.nodes().get("unowned").toString()).contains(UNPLAYED);
-            assertThat(owner.rest.metrics())
-                    .contains("coppice_cluster_worlds_unowned 1", "coppice_cluster_worlds_lost_total 1");
+            assertThat(owner.rest.metric("coppice_cluster_worlds_unowned")).isOne();
+            assertThat(owner.rest.metric("coppice_cluster_worlds_lost_total")).isEqualTo(lostBefore + 1);
             assertThat(tables.column("SELECT fence FROM coppice_worlds WHERE name = '" + UNPLAYED + "'"))
                     .isEqualTo(fence);
 
@@ -204,8 +205,8 @@ class ClusterIT {
         owner.process.close();
 
         carriesOn("kill");
-        assertThat(nodes.holderOf(Quarry.NAME).orElseThrow().rest.metrics())
-                .containsPattern("coppice_cluster_takeovers_total [1-9]");
+        assertThat(nodes.holderOf(Quarry.NAME).orElseThrow().rest.metric("coppice_cluster_takeovers_total"))
+                .isPositive();
     }
 
     @Test

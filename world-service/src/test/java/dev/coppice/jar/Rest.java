@@ -48,6 +48,16 @@ final class Rest {
         return send(to("/actuator/prometheus")).text();
     }
 
+    /** Of one that has no labels. */
+    double metric(String name) {
+        return metrics()
+                .lines()
+                .filter(line -> line.startsWith(name + " "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
+                .findFirst()
+                .orElseThrow();
+    }
+
     Reply restore(byte[] backup) {
         return send(to(world + "/backup").PUT(HttpRequest.BodyPublishers.ofByteArray(backup)));
     }
