@@ -19,6 +19,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.core.annotation.Order;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -76,7 +77,8 @@ public class Service {
         environment.getPropertySources().addFirst(new MapPropertySource("dev mode", settings));
     }
 
-    /** Before the web server stops, so that clients are told why. */
+    /** Before the sockets and the web server stop, so that clients are answered and told why. */
+    @Order(0)
     @EventListener(ContextClosedEvent.class)
     void stopWorlds() {
         worlds.close();

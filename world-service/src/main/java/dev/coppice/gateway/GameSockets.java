@@ -36,6 +36,8 @@ final class GameSockets {
     /** Longer than {@link OpenSocket} waits, since that can say why it closes. */
     private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(2);
 
+    private static final Duration GOODBYES_WITHIN = Duration.ofSeconds(1);
+
     private final Handshaker handshaker = Handshaker.newInstance();
     private final Worlds worlds;
     private final Gates gates;
@@ -118,8 +120,13 @@ final class GameSockets {
 
     /** The worlds close their own clients, but know nothing of a socket that has yet to say hello. */
     @EventListener(ContextClosedEvent.class)
-    void closeSockets() {
+    void closeSockets() throws InterruptedException {
         sockets.forEach(socket ->
                 socket.connection.close(Proto.CloseCode.CLOSE_CODE_GOING_AWAY, "the service is shutting down"));
+        // The web server stops next, and would reset a client that has yet to read its last answers.
+        long deadlineNanos = System.nanoTime() + GOODBYES_WITHIN.toNanos();
+        while (!sockets.isEmpty() && System.nanoTime() - deadlineNanos < 0) {
+            Thread.sleep(10);
+        }
     }
 }

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.util.IteratingCallback;
+import org.eclipse.jetty.websocket.core.CloseStatus;
 import org.eclipse.jetty.websocket.core.CoreSession;
 import org.eclipse.jetty.websocket.core.Frame;
 import org.eclipse.jetty.websocket.core.OpCode;
@@ -153,6 +154,21 @@ final class SocketLink implements Link {
         return write;
     }
 
+    /**
+     * Jetty drops the connection straight after an abnormal code, such as 1001. A client that is still sending then gets
+     * a reset in place of the code. This waits for the client's own close, or for {@link OpenSocket#watch}.
+     */
+    private static final class PatientClose extends CloseStatus {
+        PatientClose(int code, String reason) {
+            super(code, reason);
+        }
+
+        @Override
+        public boolean isAbnormal() {
+            return false;
+        }
+    }
+
     private final class Writer extends IteratingCallback {
 
         @Override
@@ -166,7 +182,7 @@ final class SocketLink implements Link {
                         this,
                         false);
             } else if (write instanceof Close close) {
-                socket.close(close.code(), close.reason(), this);
+                socket.sendFrame(new PatientClose(close.code(), close.reason()).toFrame(), this, false);
             }
             return write == null ? Action.IDLE : Action.SCHEDULED;
         }

@@ -3,6 +3,7 @@ package dev.coppice.gateway;
 import static dev.coppice.client.InstanceState.GONE;
 import static dev.coppice.testkit.running.Dell.PINE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.awaitility.Awaitility.await;
 
 import dev.coppice.protocol.Proto;
@@ -107,6 +108,20 @@ class BadMessagesTest {
         socket.send(RawSocket.BINARY, new byte[Limits.CLIENT_MESSAGE_BYTES], false);
 
         socket.send(RawSocket.CONTINUATION, new byte[1]).awaitClose().was(1009, "too large");
+    }
+
+    @Test
+    void aClientThatIsStillSendingLearnsWhyItIsClosed() {
+        byte[] fragment = new byte[Limits.CLIENT_MESSAGE_BYTES];
+        socket.send(RawSocket.BINARY, fragment, false);
+        socket.send(RawSocket.CONTINUATION, fragment, false).awaitClose().was(1009, "too large");
+
+        // A connection that is dropped at once answers these with a reset, which a library reports as 1006.
+        assertThatNoException().isThrownBy(() -> {
+            for (int sent = 0; sent < 100; sent++) {
+                socket.send(RawSocket.CONTINUATION, fragment, false);
+            }
+        });
     }
 
     @Test
