@@ -70,6 +70,8 @@ public final class Worlds implements AutoCloseable {
         WorldRunner runner = runners.get(name);
         if (runner == null) {
             requireLoaded();
+            // Loading may have ended since the first look, and "no such world" makes a client give up.
+            runner = runners.get(name);
         }
         return runner == null ? null : runner.world();
     }
