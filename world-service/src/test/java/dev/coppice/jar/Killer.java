@@ -62,7 +62,11 @@ final class Killer {
         for (int kill = 0; kill < times; kill++) {
             Moment moment = moments[
                     kill < moments.length ? kill : Math.min(random.nextInt(moments.length + 2), moments.length - 1)];
-            killAt(moment);
+            try {
+                killAt(moment);
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("The service wrote:\n" + process.output(), e);
+            }
             kills.merge(moment, 1, Integer::sum);
             System.out.println("Kill " + (kill + 1) + ": " + totals());
             // A commit that is held up, or just slow, is logged as an error.
