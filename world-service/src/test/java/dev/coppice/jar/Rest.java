@@ -44,18 +44,9 @@ final class Rest {
         return send(to("/api/v1/nodes")).ok();
     }
 
-    String metrics() {
-        return send(to("/actuator/prometheus")).text();
-    }
-
     /** Of one that has no labels. */
     double metric(String name) {
-        return metrics()
-                .lines()
-                .filter(line -> line.startsWith(name + " "))
-                .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
-                .findFirst()
-                .orElseThrow();
+        return send(to("/actuator/prometheus")).metric(name);
     }
 
     Reply restore(byte[] backup) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -65,6 +66,17 @@ public record Reply(HttpResponse<byte[]> response) {
                 .valueStream()
                 .map(item -> item.get(field).asString())
                 .toList();
+    }
+
+    /** Of a Prometheus scrape: the one series with that name and those labels, each written {@code kind=live}. */
+    public double metric(String name, String... labels) {
+        Stream<String> lines = text().lines().filter(line -> line.startsWith(name + (labels.length == 0 ? " " : "{")));
+        for (String label : labels) {
+            lines = lines.filter(line -> line.contains(label.replace("=", "=\"") + "\""));
+        }
+        List<String> found = lines.toList();
+        assertThat(found).as("series of %s %s", name, List.of(labels)).hasSize(1);
+        return Double.parseDouble(found.get(0).substring(found.get(0).lastIndexOf(' ') + 1));
     }
 
     @Override

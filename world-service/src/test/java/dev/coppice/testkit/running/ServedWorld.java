@@ -69,15 +69,9 @@ public record ServedWorld(RunningService service, String name, BreakableJournal 
 
     /** This world's one series with that name and those labels, each written {@code kind=live}. */
     public double metric(String metric, String... labels) {
-        Stream<String> lines =
-                service.get("/actuator/prometheus").text().lines().filter(line -> line.startsWith(metric + "{"));
-        for (String label :
-                Stream.concat(Stream.of("world=" + name), Stream.of(labels)).toList()) {
-            lines = lines.filter(line -> line.contains(label.replace("=", "=\"") + "\""));
-        }
-        List<String> found = lines.toList();
-        assertThat(found).as("series of %s %s", metric, List.of(labels)).hasSize(1);
-        return Double.parseDouble(found.get(0).substring(found.get(0).lastIndexOf(' ') + 1));
+        String[] withWorld =
+                Stream.concat(Stream.of("world=" + name), Stream.of(labels)).toArray(String[]::new);
+        return service.get("/actuator/prometheus").metric(metric, withWorld);
     }
 
     public JoinedClient joinAsPlayer(String player, double x, double y, double z) {
