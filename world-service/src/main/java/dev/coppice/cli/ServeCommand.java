@@ -72,7 +72,7 @@ final class ServeCommand implements Callable<Integer> {
         var worlds = discardCommits ? WorldRegistry.discardingCommits() : new WorldRegistry();
         try {
             // Spring would log a settings file that does not parse with its text.
-            Settings.read(arguments);
+            SettingsReader.read(arguments);
             Service.start(startup, worlds, arguments);
             return 0;
         } catch (IOException | RuntimeException | OutOfMemoryError e) {

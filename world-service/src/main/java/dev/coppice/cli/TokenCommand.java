@@ -128,6 +128,6 @@ final class TokenCommand implements Callable<Integer> {
         }
         var arguments = new ArrayList<>(properties);
         Optional.ofNullable(dataDir).ifPresent(folder -> arguments.add("--coppice.data-dir=" + folder));
-        return Settings.read(arguments);
+        return SettingsReader.read(arguments);
     }
 }

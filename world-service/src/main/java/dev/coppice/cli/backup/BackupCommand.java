@@ -54,7 +54,7 @@ public final class BackupCommand implements Callable<Integer> {
             err.println("Cannot back up: " + e.getMessage());
             return CommandLine.ExitCode.USAGE;
         } catch (IOException e) {
-            err.println("The backup failed: " + Failures.describe(e));
+            err.println("The backup failed: " + FailureMessages.describe(e));
             return CommandLine.ExitCode.SOFTWARE;
         }
     }
@@ -120,7 +120,7 @@ public final class BackupCommand implements Callable<Integer> {
                 }
             } catch (IOException | UnreadableException e) {
                 failed.add(world);
-                spec.commandLine().getErr().println(world + ": " + Failures.describe(e));
+                spec.commandLine().getErr().println(world + ": " + FailureMessages.describe(e));
             }
         }
         for (RestrictionFile kind : RestrictionFile.values()) {
@@ -131,7 +131,7 @@ public final class BackupCommand implements Callable<Integer> {
                 out.println(kind.fileName() + ": " + count + " " + kind.label());
             } catch (IOException e) {
                 failed.add("the " + kind.label());
-                spec.commandLine().getErr().println(kind.fileName() + ": " + Failures.describe(e));
+                spec.commandLine().getErr().println(kind.fileName() + ": " + FailureMessages.describe(e));
             }
         }
         if (failed.isEmpty() && !copied.isEmpty()) {

@@ -54,7 +54,7 @@ public final class RestoreCommand implements Callable<Integer> {
             err.println("Cannot restore: " + e.getMessage());
             return CommandLine.ExitCode.USAGE;
         } catch (IOException e) {
-            err.println("The restore failed: " + Failures.describe(e));
+            err.println("The restore failed: " + FailureMessages.describe(e));
             return CommandLine.ExitCode.SOFTWARE;
         }
     }
@@ -147,7 +147,7 @@ public final class RestoreCommand implements Callable<Integer> {
                 action.accept(world);
             } catch (IOException e) {
                 failed.add(world);
-                spec.commandLine().getErr().println(world + ": " + Failures.describe(e));
+                spec.commandLine().getErr().println(world + ": " + FailureMessages.describe(e));
             }
         }
         return failed;

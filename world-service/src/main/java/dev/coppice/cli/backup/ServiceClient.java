@@ -175,7 +175,7 @@ final class ServiceClient {
             throw new IOException("the call to " + url + " took longer than --timeout", e);
         } catch (ExecutionException e) {
             Throwable cause = e.getCause() == null ? e : e.getCause();
-            throw new IOException("the call to " + url + " failed: " + Failures.describe(cause), e);
+            throw new IOException("the call to " + url + " failed: " + FailureMessages.describe(cause), e);
         } finally {
             sent.cancel(true);
         }

@@ -89,7 +89,7 @@ final class ServiceOptions {
                 return IOUtils.toString(text);
             }
         } catch (IOException e) {
-            throw new BadInputException("--token-file cannot be read: " + Failures.describe(e));
+            throw new BadInputException("--token-file cannot be read: " + FailureMessages.describe(e));
         }
     }
 }

@@ -10,8 +10,8 @@ import org.springframework.core.env.StandardEnvironment;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Reads the service's settings without starting it: from arguments, environment variables and settings files. */
-final class Settings {
-    private Settings() {}
+final class SettingsReader {
+    private SettingsReader() {}
 
     /** Throws {@link BadInputException} for a file that does not parse. */
     static Environment read(List<String> arguments) {

@@ -10,8 +10,8 @@ import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Puts a failure into words. The JDK leaves the cause out of the message of the commonest ones. */
-final class Failures {
-    private Failures() {}
+final class FailureMessages {
+    private FailureMessages() {}
 
     static String describe(Throwable failure) {
         if (failure instanceof UnreadableException unreadable) {
