@@ -3,6 +3,7 @@ package dev.coppice.cli;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.coppice.host.WorldThreads;
 import dev.coppice.host.lifecycle.PeriodicTask;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** The thread of {@code serve --watch}. It polls, because shared and mounted folders often send no file events. */
 final class FolderWatcher implements AutoCloseable {
@@ -23,7 +23,7 @@ final class FolderWatcher implements AutoCloseable {
 
     private final WatchedFolder.Target target;
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("watch-"));
+            Executors.newSingleThreadScheduledExecutor(WorldThreads.named("watch-"));
 
     FolderWatcher(WatchedFolder.Target target) {
         this.target = target;

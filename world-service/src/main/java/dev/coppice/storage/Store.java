@@ -44,6 +44,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,7 +76,9 @@ public final class Store implements Closeable {
     private final MatchStore matches;
     /** Holds at most one checkpoint and one packing of events for each world. */
     private final ScheduledExecutorService background = new ScheduledThreadPoolExecutor(
-            1, work -> new Thread(work, "storage-background"), new ThreadPoolExecutor.DiscardPolicy());
+            1,
+            BasicThreadFactory.builder().namingPattern("storage-background").build(),
+            new ThreadPoolExecutor.DiscardPolicy());
 
     private Store(DataFolder folder, Database database, HistorySettings historySettings) {
         this.folder = folder;

@@ -1,5 +1,6 @@
 package dev.coppice.host.matches;
 
+import dev.coppice.host.WorldThreads;
 import dev.coppice.host.lifecycle.MatchLoader;
 import dev.coppice.host.lifecycle.PeriodicTask;
 import dev.coppice.host.lifecycle.WorldRegistry;
@@ -35,7 +36,7 @@ public final class MatchExpiry implements AutoCloseable {
     private final WorldRegistry worlds;
     private final MatchLoader loader;
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "match-expiry"));
+            Executors.newSingleThreadScheduledExecutor(WorldThreads.named("match-expiry-"));
     private final MatchWorkers enders = new MatchWorkers("match-ender-", THREADS, BATCH + 1, "end a match");
 
     private final Map<String, CompletableFuture<Boolean>> ending = new HashMap<>();

@@ -1,5 +1,6 @@
 package dev.coppice.host.matches;
 
+import dev.coppice.host.WorldThreads;
 import dev.coppice.host.loop.UnavailableException;
 import dev.coppice.limit.SharedSlots;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.function.IOSupplier;
-import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A few threads and a bounded queue, so that a burst of calls holds no web thread and few connections. Thread-safe. */
@@ -27,7 +27,7 @@ final class MatchWorkers implements AutoCloseable {
                 KEEP_THREAD_SECONDS,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(maxWaiting),
-                BasicThreadFactory.builder().namingPattern(threadPrefix + "%d").build());
+                WorldThreads.named(threadPrefix));
         pool.allowCoreThreadTimeOut(true);
         waiting = new SharedSlots(maxWaiting);
         whenFull = "calls are waiting to " + work;

@@ -1,5 +1,6 @@
 package dev.coppice.rest.download;
 
+import dev.coppice.host.WorldThreads;
 import dev.coppice.host.lifecycle.WorldRegistry;
 import dev.coppice.limit.SharedSlots;
 import dev.coppice.security.http.ProblemResponses;
@@ -16,7 +17,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 
 /** Sends large bodies on at most half of the cores, and in a bounded part of the heap, whoever asks. Thread-safe. */
@@ -36,7 +36,7 @@ public final class Downloads implements AutoCloseable {
     /** It is shut down after the web server, when no call is left to finish. */
     private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(
             Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
-            new CustomizableThreadFactory("download-"),
+            WorldThreads.named("download-"),
             new ThreadPoolExecutor.DiscardPolicy());
 
     private final DownloadScheduler scheduler;
