@@ -7,8 +7,6 @@ import dev.coppice.definition.Fragments;
 import dev.coppice.host.command.WallCommand;
 import dev.coppice.host.matches.MatchRequest;
 import dev.coppice.state.kind.Wipe;
-import dev.coppice.storage.database.Database;
-import dev.coppice.storage.database.MatchRow;
 import dev.coppice.storage.feed.LostCursorException;
 import dev.coppice.testkit.Commands;
 import dev.coppice.testkit.database.StoredService;
@@ -16,7 +14,6 @@ import dev.coppice.world.Conditions;
 import dev.coppice.world.wall.WallPatch;
 import dev.coppice.world.wall.WallProperties;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -25,48 +22,16 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Matches that are made with {@code asOf}. {@code -Dasof.seeds=1000} runs more, and {@code -Dasof.seed=7} one. */
-class PastStateTest {
-    private static final List<String> PLAYERS = List.of("ann", "bob");
+class PastStateTest extends OnSharedStore {
     private static final AtomicInteger WORLDS = new AtomicInteger();
 
-    @TempDir
-    static Path folder;
-
-    private static StoredService service;
-
     static LongStream seeds() {
-        return Long.getLong("asof.seed") != null
-                ? LongStream.of(Long.getLong("asof.seed"))
-                : LongStream.range(0, Integer.getInteger("asof.seeds", 10));
-    }
-
-    @BeforeAll
-    static void start() throws IOException {
-        service = new StoredService(folder, Database.Address.EMBEDDED).start();
-    }
-
-    @AfterEach
-    void deleteWorlds() throws IOException {
-        for (MatchRow match : service.store.matches().running()) {
-            StoredService.answer(service.matches.delete(match.name(), "support", null));
-        }
-        for (String name : service.store.names()) {
-            service.lifecycle.delete(name);
-        }
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        service.close();
+        return seedsOf("asof", 10);
     }
 
     @ParameterizedTest
@@ -189,11 +154,11 @@ class PastStateTest {
         assertRefused(new RandomPlay(service, world.name), then, "it was created");
     }
 
-    private static RandomPlay newWorld() throws IOException {
+    private RandomPlay newWorld() throws IOException {
         return new RandomPlay(service, "base-" + WORLDS.incrementAndGet());
     }
 
-    private static long momentAgo() {
+    private long momentAgo() {
         service.advance(Duration.ofMillis(1));
         return service.worlds.systemMillis() - 1;
     }
@@ -203,18 +168,18 @@ class PastStateTest {
         StoredService.answer(Commands.to(world.hosted()).send(new WallCommand.Patch("door", patch, Conditions.NONE)));
     }
 
-    private static String matchAsOf(RandomPlay world, long millis, boolean durable) {
+    private String matchAsOf(RandomPlay world, long millis, boolean durable) {
         var asOf = new MatchRequest.AsOf(Instant.ofEpochMilli(millis).toString(), millis);
         return StoredService.answer(service.matches.create(
                         MatchRequest.of(world.name, null, "1h", null, durable, asOf, "support", null)))
                 .name();
     }
 
-    private static List<String> stateOf(String name) {
+    private List<String> stateOf(String name) {
         return RandomPlay.state(service, name, true);
     }
 
-    private static void assertRefused(RandomPlay world, long millis, String why) {
+    private void assertRefused(RandomPlay world, long millis, String why) {
         assertThatThrownBy(() -> matchAsOf(world, millis, true))
                 .isInstanceOf(LostCursorException.class)
                 .hasMessageContaining(why);

@@ -3,55 +3,23 @@ package dev.coppice.host.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.rest.body.RollbackView;
-import dev.coppice.storage.database.Database;
 import dev.coppice.testkit.database.StoredService;
 import dev.coppice.world.wall.CellMap;
 import dev.coppice.world.wall.Wall;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code -Drollback.seeds=1000} runs more, and {@code -Drollback.seed=7} one. */
-class RollbackPropertyTest {
-    private static final List<String> PLAYERS = List.of("ann", "bob");
-
-    @TempDir
-    static Path folder;
-
-    private static StoredService service;
-
+class RollbackPropertyTest extends OnSharedStore {
     static LongStream seeds() {
-        return Long.getLong("rollback.seed") != null
-                ? LongStream.of(Long.getLong("rollback.seed"))
-                : LongStream.range(0, Integer.getInteger("rollback.seeds", 12));
-    }
-
-    @BeforeAll
-    static void start() throws IOException {
-        service = new StoredService(folder, Database.Address.EMBEDDED).start();
-    }
-
-    @AfterEach
-    void deleteWorlds() throws IOException {
-        for (String name : service.worlds.names()) {
-            service.lifecycle.delete(name);
-        }
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        service.close();
+        return seedsOf("rollback", 12);
     }
 
     @ParameterizedTest
@@ -160,7 +128,7 @@ class RollbackPropertyTest {
     }
 
     /** Both play on one side, and now and then one of them is rolled back. */
-    private static void playTogether(RandomPlay world, SplittableRandom random, int turns, long start) {
+    private void playTogether(RandomPlay world, SplittableRandom random, int turns, long start) {
         for (int turn = 0; turn < turns; turn++) {
             String player = PLAYERS.get(random.nextInt(2));
             if (random.nextInt(25) == 0) {
