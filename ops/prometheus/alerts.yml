@@ -51,7 +51,7 @@ groups:
           summary: "{{ $value }} calls to handlers on {{ $labels.instance }} have not returned"
           action: >-
             The log names the handler and shows where its thread is. Restart the service with a corrected jar, before so
-            many calls are stuck that the handler is refused in every world.
+            many calls are stuck that the handler is refused.
 
       - alert: CoppiceMemoryNearlyFull
         expr: sum by (job, instance) (coppice_world_memory_bytes) / on (job, instance) coppice_memory_limit_bytes > 0.9

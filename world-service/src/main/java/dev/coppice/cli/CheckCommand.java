@@ -4,12 +4,16 @@ import dev.coppice.definition.LoadedWorld;
 import dev.coppice.definition.WorldFolder;
 import dev.coppice.definition.problem.InvalidWorldException;
 import dev.coppice.definition.problem.Problem;
+import dev.coppice.definition.section.HandlerLoader;
+import dev.coppice.limit.BadInputException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
 import picocli.CommandLine;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -30,14 +34,16 @@ final class CheckCommand implements Callable<Integer> {
     @CommandLine.Option(names = "--map", paramLabel = "PNG", description = "Also draw the world from above.")
     private @Nullable Path map;
 
+    @CommandLine.Unmatched
+    private List<String> properties = new ArrayList<>();
+
     record Failure(boolean ok, List<Problem> errors) {}
 
     @Override
     public Integer call() {
         PrintWriter out = spec.commandLine().getOut();
         try {
-            LoadedWorld loaded = WorldFolder.load(
-                    folder, handlers.load(spec), spec.commandLine().getErr()::println);
+            LoadedWorld loaded = WorldFolder.load(folder, loadHandlers(), spec.commandLine().getErr()::println);
             var bounds = new WorldBounds(loaded.definition());
             if (map != null) {
                 draw(loaded, bounds, map);
@@ -58,6 +64,26 @@ final class CheckCommand implements Callable<Integer> {
             return 1;
         } finally {
             out.flush();
+        }
+    }
+
+    /** With the timeouts that {@code serve} would have here, so that the two agree on whether a world loads. */
+    private HandlerLoader loadHandlers() {
+        for (String property : properties) {
+            if (!property.startsWith("--coppice.handlers.") || !property.contains("=")) {
+                throw new CommandLine.UnmatchedArgumentException(spec.commandLine(), List.of(property));
+            }
+        }
+        HandlerLoader loader = handlers.load(spec);
+        if (!handlers.isGiven() && properties.isEmpty()) {
+            return loader;
+        }
+        try {
+            Environment settings = SettingsReader.read(properties);
+            KnownSettings.requireOnly(settings);
+            return loader.with(StartupWorlds.handlerSettings(settings));
+        } catch (BadInputException e) {
+            throw new CommandLine.ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
         }
     }
 

@@ -15,6 +15,10 @@ final class HandlersOption {
             description = "A jar of the game's resource handlers, or a folder of such jars. Can be repeated.")
     private List<Path> paths = new ArrayList<>();
 
+    boolean isGiven() {
+        return !paths.isEmpty();
+    }
+
     HandlerLoader load(CommandLine.Model.CommandSpec command) {
         try {
             return HandlerLoader.from(paths);

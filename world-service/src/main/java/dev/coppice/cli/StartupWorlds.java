@@ -5,6 +5,7 @@ import dev.coppice.definition.WorldArchive;
 import dev.coppice.definition.section.HandlerLoader;
 import dev.coppice.host.lifecycle.PackedWorld;
 import dev.coppice.limit.BadInputException;
+import dev.coppice.limit.HandlerSettings;
 import dev.coppice.limit.Limits;
 import dev.coppice.storage.Store;
 import dev.coppice.storage.database.Database;
@@ -102,6 +103,28 @@ public record StartupWorlds(List<Path> folders, HandlerLoader handlers, boolean 
                 size == null
                         ? HistorySettings.DEFAULT.maxBytes()
                         : DataSize.parse(size).toBytes());
+    }
+
+    StartupWorlds with(HandlerSettings settings) {
+        return new StartupWorlds(folders, handlers.with(settings), force, watch);
+    }
+
+    static HandlerSettings handlerSettings(Environment settings) {
+        HandlerSettings byDefault = HandlerSettings.DEFAULT;
+        return new HandlerSettings(
+                timeoutMillis(settings, HandlerSettings.CALL_TIMEOUT, byDefault.callMillis()),
+                timeoutMillis(settings, HandlerSettings.CONSTRUCTOR_TIMEOUT, byDefault.constructorMillis()),
+                timeoutMillis(settings, HandlerSettings.MATCH_CONSTRUCTOR_TIMEOUT, byDefault.matchConstructorMillis()));
+    }
+
+    private static long timeoutMillis(Environment settings, String name, long byDefault) {
+        String text = settings.getProperty(name);
+        long millis = text == null ? byDefault : Durations.parseMillis(name, text);
+        if (millis < Limits.MIN_HANDLER_TIMEOUT_MILLIS || millis > Limits.MAX_HANDLER_TIMEOUT_MILLIS) {
+            throw new BadInputException(name + " must be from " + Durations.format(Limits.MIN_HANDLER_TIMEOUT_MILLIS)
+                    + " to " + Durations.format(Limits.MAX_HANDLER_TIMEOUT_MILLIS));
+        }
+        return millis;
     }
 
     static MatchLimits matchLimits(Environment settings) {

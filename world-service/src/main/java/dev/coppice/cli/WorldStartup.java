@@ -11,6 +11,7 @@ import dev.coppice.host.lifecycle.StartupLoader;
 import dev.coppice.host.lifecycle.WorldLoader;
 import dev.coppice.host.lifecycle.WorldRegistry;
 import dev.coppice.limit.BadInputException;
+import dev.coppice.limit.HandlerSettings;
 import dev.coppice.security.SecuritySettings;
 import dev.coppice.state.UnreadableException;
 import dev.coppice.storage.Store;
@@ -50,6 +51,9 @@ final class WorldStartup implements ApplicationContextInitializer<GenericApplica
             Duration retention = StartupWorlds.rewardRetention(context.getEnvironment());
             MatchLimits matchLimits = StartupWorlds.matchLimits(context.getEnvironment());
             context.getBeanFactory().registerSingleton("matchLimits", matchLimits);
+            HandlerSettings handlers = StartupWorlds.handlerSettings(context.getEnvironment());
+            worlds.handlers().setTimeoutMillis(handlers.callMillis());
+            StartupWorlds configured = startup.with(handlers);
             Node node = prepareNode(context);
             Store opened = StartupWorlds.openStore(context.getEnvironment(), node);
             store = opened;
@@ -58,7 +62,7 @@ final class WorldStartup implements ApplicationContextInitializer<GenericApplica
                     .registerSingleton("securitySettings", SecuritySettings.of(context.getEnvironment()));
             opened.startExpiry(retention, worlds::systemMillis);
             worlds.connectTo(opened);
-            startup.loadInto(given, opened);
+            configured.loadInto(given, opened);
             if (node == null) {
                 // Before anything listens, so that no list of worlds leaves one out.
                 worlds.listAsLoading(opened.names());
@@ -66,7 +70,7 @@ final class WorldStartup implements ApplicationContextInitializer<GenericApplica
             }
             context.registerBean(Store.class, () -> opened);
             context.getBeanFactory().registerSingleton("worlds", worlds);
-            context.getBeanFactory().registerSingleton("startup", startup);
+            context.getBeanFactory().registerSingleton("startup", configured);
         } catch (IOException | BadInputException | UnreadableException | UncheckedIOException e) {
             // These explain themselves, and Spring logs no stack trace for this kind.
             var abandoned = new SpringApplication.AbandonedRunException();

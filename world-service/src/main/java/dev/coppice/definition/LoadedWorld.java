@@ -1,6 +1,6 @@
 package dev.coppice.definition;
 
-import dev.coppice.definition.section.HandlerConstructor;
+import dev.coppice.definition.section.HandlerLoader;
 import dev.coppice.limit.NetworkSettings;
 import dev.coppice.world.WorldDefinition;
 import dev.coppice.world.wall.WallPlan;
@@ -32,7 +32,7 @@ public record LoadedWorld(
     }
 
     /** As {@link #named}, for a world that runs beside the others that are made from this one. */
-    public LoadedWorld forMatch(String name) {
-        return new LoadedWorld(definition.forMatch(name, HandlerConstructor::another), network, warnings, shared);
+    public LoadedWorld forMatch(String name, HandlerLoader handlers) {
+        return new LoadedWorld(definition.forMatch(name, handlers::another), network, warnings, shared);
     }
 }

@@ -129,20 +129,22 @@ public final class Limits {
     /** Requests that were under way when a world stopped on an error. */
     public static final int SUSPECT_REQUESTS = 10_000;
 
-    /** How long one pass may spend in a game's handlers, and one call while a world is loaded. */
-    public static final long HANDLER_CALL_MILLIS = 5_000;
-    /** The same for a world that is being stopped. */
-    public static final long STOPPING_HANDLER_CALL_MILLIS = 1_000;
-    /** It includes the static initializer. */
-    public static final long HANDLER_CONSTRUCTOR_MILLIS = 10_000;
+    /** The range of each of the {@link HandlerSettings}. */
+    public static final long MIN_HANDLER_TIMEOUT_MILLIS = 100;
 
-    public static final long MATCH_HANDLER_CONSTRUCTOR_MILLIS = 2_000;
+    public static final long MAX_HANDLER_TIMEOUT_MILLIS = 3_600_000;
+    /** How long a pass may spend in handlers when its world is being stopped, which waits 5 s for it. */
+    public static final long STOPPING_HANDLER_CALL_MILLIS = 4_000;
     /** A world that has lost this many threads to a handler is not loaded with it again. */
     public static final int STUCK_THREADS_PER_WORLD = 2;
-    /** A handler's class that holds this many threads is not called again. */
-    public static final int STUCK_THREADS_PER_HANDLER = 16;
-    /** A handler's class with this many overdue constructors is not made again. */
-    public static final int STUCK_CONSTRUCTORS_PER_HANDLER = 2;
+    /** A template and its matches call a handler no more once they have lost this many threads to it. */
+    public static final int STUCK_THREADS_PER_TEMPLATE = 16;
+    /** From here on, no world calls a handler that holds any of them. */
+    public static final int STUCK_THREADS_PER_PROCESS = 256;
+    /** With this many overdue constructors, a handler is not made again for that world or its matches. */
+    public static final int STUCK_CONSTRUCTORS_PER_TEMPLATE = 2;
+    /** From here on, a handler that has any overdue constructor is made for no world. */
+    public static final int STUCK_CONSTRUCTORS_PER_PROCESS = 64;
 
     /** One connection's share of a world's queue, in requests. */
     public static final int WAITING_REQUESTS_PER_PLAYER = 1_024;

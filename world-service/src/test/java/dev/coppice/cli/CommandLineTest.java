@@ -3,6 +3,7 @@ package dev.coppice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.definition.WorldFolder;
+import dev.coppice.host.handler.HangingHandler;
 import dev.coppice.protocol.Hashes;
 import dev.coppice.replication.layout.Layout;
 import dev.coppice.testkit.running.SmallWorld;
@@ -167,6 +168,33 @@ spawners:
             """)
     void aUsageErrorExitsWithTwo(String arguments, String cause) {
         coppice(arguments.split(" ", -1)).failed(2, cause);
+    }
+
+    @Test
+    void checkAndServeGiveAConstructorTheTimeThatIsSet() throws IOException {
+        String world = world("pit", HangingHandler.YAML);
+        String setting = "--coppice.handlers.constructor-timeout=100ms";
+        String cause = "constructor within 100ms (coppice.handlers.constructor-timeout)";
+        HangingHandler.hangsInConstructor = true;
+        try {
+            coppice("check", world, setting).failed(1, "world.yaml:3", cause);
+            coppice("serve", "--dev", "--port=0", "--data-dir=" + folder.resolve("data"), world, setting)
+                    .failed(1, "world.yaml:3", cause);
+        } finally {
+            HangingHandler.release();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --coppice.handlers.call-timeout=30              | coppice.handlers.call-timeout must be a number with a unit
+            --coppice.handlers.constructor-timeout=0s       | constructor-timeout must be from 100ms to 1h
+            --coppice.handlers.match-constructor-timeout=2h | match-constructor-timeout must be from 100ms to 1h
+            --coppice.handlers.timeout=5s                   | there is no setting coppice.handlers.timeout
+            --jsno                                          | Unknown option: '--jsno'
+            """)
+    void checkNamesAWrongSettingOrOption(String argument, String cause) throws IOException {
+        coppice("check", world("dell", ""), argument).failed(2, cause);
     }
 
     @Test

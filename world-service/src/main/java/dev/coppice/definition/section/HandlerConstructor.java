@@ -4,22 +4,26 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.coppice.handler.ResourceHandler;
 import dev.coppice.limit.Limits;
+import dev.coppice.world.clock.Durations;
 import dev.coppice.world.resource.type.HandlerTimeoutException;
 import java.lang.reflect.InvocationTargetException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 
 /**
  * Runs handlers' constructors and static initializers on threads of its own, so that one which never returns holds no
  * lock or thread that other worlds need. Thread-safe.
  */
-public final class HandlerConstructor {
+final class HandlerConstructor {
     /** Waits are counted in slices, so that a pause of the whole process counts as only one. */
     private static final long SLICE_MILLIS = 100;
 
@@ -29,33 +33,24 @@ public final class HandlerConstructor {
             .daemon(true)
             .build());
 
-    private static final ClassValue<AtomicInteger> OVERDUE = new ClassValue<>() {
-        @Override
-        protected AtomicInteger computeValue(Class<?> type) {
-            return new AtomicInteger();
-        }
-    };
+    private record Place(String world, Class<?> type) {}
+
+    /** Those of the whole process, as the threads are. */
+    private static final Map<CompletableFuture<?>, Place> OVERDUE = new ConcurrentHashMap<>();
 
     private HandlerConstructor() {}
 
-    /** Makes another object of its class, for a match. Throws {@link HandlerTimeoutException}. */
-    public static ResourceHandler another(ResourceHandler handler) {
-        try {
-            return construct(handler.getClass(), Limits.MATCH_HANDLER_CONSTRUCTOR_MILLIS);
-        } catch (InvocationTargetException e) {
-            throw new IllegalStateException(
-                    "cannot make a " + handler.getClass().getName(), e);
-        }
-    }
-
-    /** Throws {@link HandlerTimeoutException}, or else with the cause of any other failure. */
-    static ResourceHandler construct(Class<? extends ResourceHandler> type, long timeoutMillis)
+    /**
+     * Throws {@link HandlerTimeoutException}, or else with the cause of any other failure.
+     *
+     * @param world the world or template that is charged if it does not return
+     * @param setting the one that gave the timeout
+     */
+    static ResourceHandler construct(
+            Class<? extends ResourceHandler> type, String world, long timeoutMillis, String setting)
             throws InvocationTargetException {
-        AtomicInteger overdue = OVERDUE.get(type);
-        if (overdue.get() >= Limits.STUCK_CONSTRUCTORS_PER_HANDLER) {
-            throw new HandlerTimeoutException("the handler " + type.getName()
-                    + " is not made, since earlier calls to its constructor have not returned");
-        }
+        var place = new Place(world, type);
+        requireRoom(place);
         var made = new CompletableFuture<ResourceHandler>();
         THREADS.execute(() -> {
             try {
@@ -78,9 +73,23 @@ public final class HandlerConstructor {
             }
         }
         // It is not interrupted, since a static initializer that throws leaves its class unusable for good.
-        overdue.incrementAndGet();
-        var unused = made.whenComplete((handler, failure) -> overdue.decrementAndGet());
-        throw new HandlerTimeoutException("the handler " + type.getName()
-                + " did not return from its constructor within " + timeoutMillis / 1_000 + " s");
+        OVERDUE.put(made, place);
+        var unused = made.whenComplete((handler, failure) -> OVERDUE.remove(made));
+        throw new HandlerTimeoutException("the handler %s did not return from its constructor within %s (%s)"
+                .formatted(type.getName(), Durations.format(timeoutMillis), setting));
+    }
+
+    private static void requireRoom(Place place) {
+        List<Place> overdue = List.copyOf(OVERDUE.values());
+        String refused = "the handler " + place.type().getName() + " is not made, since ";
+        if (Collections.frequency(overdue, place) >= Limits.STUCK_CONSTRUCTORS_PER_TEMPLATE) {
+            throw new HandlerTimeoutException(
+                    refused + "earlier calls to its constructor for this world have not returned");
+        }
+        if (overdue.size() >= Limits.STUCK_CONSTRUCTORS_PER_PROCESS
+                && overdue.stream().map(Place::type).anyMatch(place.type()::equals)) {
+            throw new HandlerTimeoutException(
+                    refused + overdue.size() + " constructors of handlers in this process have not returned");
+        }
     }
 }

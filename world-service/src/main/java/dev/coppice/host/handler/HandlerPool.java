@@ -27,9 +27,12 @@ final class HandlerPool {
     synchronized void adjust(int moreSlow, int moreAbandoned) {
         slow += moreSlow;
         abandoned += moreAbandoned;
-        // A slow call may never return either, so together they get no more than the handler may keep.
-        int replaced = Math.max(abandoned, Math.min(abandoned + slow, Limits.STUCK_THREADS_PER_HANDLER));
-        threads.setCorePoolSize(usualSize + replaced);
+        // A slow call may never return either, so together they get no more than the process may lose.
+        int size = usualSize + Math.max(abandoned, Math.min(abandoned + slow, Limits.STUCK_THREADS_PER_PROCESS));
+        // Only the maximum makes a surplus thread end at once, and it may never be below the core size.
+        threads.setMaximumPoolSize(Integer.MAX_VALUE);
+        threads.setCorePoolSize(size);
+        threads.setMaximumPoolSize(size);
     }
 
     synchronized boolean hasSlowCalls() {

@@ -2,7 +2,7 @@ package dev.coppice.host.handler;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.coppice.limit.Limits;
+import dev.coppice.limit.HandlerSettings;
 import dev.coppice.world.World;
 import dev.coppice.world.resource.type.AbandonedCallError;
 import dev.coppice.world.resource.type.HandlerCalls;
@@ -38,6 +38,7 @@ public final class HandlerWatchdog implements AutoCloseable {
     private final LongSupplier steadyMillis;
     private final StuckThreads stuck = new StuckThreads();
     private final Set<HandlerGuard> passing = ConcurrentHashMap.newKeySet();
+    private final HandlerGuard.Shared shared = new HandlerGuard.Shared(stuck, new SlowPasses(stuck), passing);
     private final ThreadFactory passThreads = threads("handler-world-");
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(threads("handler-watchdog-"));
@@ -46,6 +47,7 @@ public final class HandlerWatchdog implements AutoCloseable {
     /** By the names of their handlers. A pool lasts as long as a world uses it. */
     private final Map<Set<String>, WeakReference<HandlerPool>> pools = new HashMap<>();
 
+    private volatile long timeoutMillis = HandlerSettings.DEFAULT.callMillis();
     private boolean isChecking;
     private long checkedAtMillis;
 
@@ -54,8 +56,13 @@ public final class HandlerWatchdog implements AutoCloseable {
         this.steadyMillis = steadyMillis;
     }
 
-    /** Null for a world with no handler. */
-    public synchronized @Nullable HandlerGuard guard(World world) {
+    /** For the worlds that are loaded from now on. */
+    public void setTimeoutMillis(long millis) {
+        timeoutMillis = millis;
+    }
+
+    /** Null for a world with no handler. A world that is not a match is its own template. */
+    public synchronized @Nullable HandlerGuard guard(World world, String template) {
         Set<String> handlers = world.definition().handlerNames();
         if (handlers.isEmpty()) {
             return null;
@@ -70,18 +77,19 @@ public final class HandlerWatchdog implements AutoCloseable {
             pool = new HandlerPool(poolSize, passThreads);
             pools.put(handlers, new WeakReference<>(pool));
         }
-        return new HandlerGuard(world.definition().name(), world.resources().handlerCalls(), pool, stuck, passing);
+        return new HandlerGuard(
+                world.definition().name(), template, world.resources().handlerCalls(), pool, shared, timeoutMillis);
     }
 
     /** Runs the work that gives a new world its saved state, and so calls handlers. Throws {@link HandlerTimeoutException}. */
-    public void restore(World world, Runnable work) {
+    public void restore(World world, String template, Runnable work) {
         Set<String> handlers = world.definition().handlerNames();
         if (handlers.isEmpty()) {
             work.run();
             return;
         }
-        stuck.requireLoadable(world.definition().name(), handlers);
-        world.resources().handlerCalls().refuseWhile(stuck::isSuspended);
+        stuck.requireLoadable(world.definition().name(), template, handlers);
+        world.resources().handlerCalls().refuseWith(handler -> stuck.refusal(template, handler));
         var thread = new AtomicReference<Thread>(Thread.currentThread());
         var done = new CompletableFuture<Boolean>();
         restores.execute(() -> {
@@ -95,7 +103,7 @@ public final class HandlerWatchdog implements AutoCloseable {
                 done.completeExceptionally(e);
             }
         });
-        awaitRestore(world, thread, done);
+        awaitRestore(world, template, thread, done);
     }
 
     /** How many threads have been abandoned in handlers, and have not come back. */
@@ -130,9 +138,11 @@ public final class HandlerWatchdog implements AutoCloseable {
     }
 
     /** A large world makes millions of calls here, so each is timed by itself. */
-    private void awaitRestore(World world, AtomicReference<Thread> thread, CompletableFuture<Boolean> done) {
+    private void awaitRestore(
+            World world, String template, AtomicReference<Thread> thread, CompletableFuture<Boolean> done) {
         HandlerCalls calls = world.resources().handlerCalls();
         var failure = done.handle((result, thrown) -> thrown);
+        long limitMillis = timeoutMillis;
         long lastNumber = 0;
         long inCallMillis = 0;
         long lastMillis = steadyMillis.getAsLong();
@@ -140,17 +150,16 @@ public final class HandlerWatchdog implements AutoCloseable {
             HandlerCalls.Call call = calls.current();
             long nowMillis = steadyMillis.getAsLong();
             boolean isSame = call != null && call.number() == lastNumber;
-            inCallMillis = isSame
-                    ? inCallMillis + HandlerGuard.counted(nowMillis - lastMillis, Limits.HANDLER_CALL_MILLIS)
-                    : 0;
+            inCallMillis = isSame ? inCallMillis + HandlerGuard.counted(nowMillis - lastMillis, limitMillis) : 0;
             lastNumber = call == null ? 0 : call.number();
             lastMillis = nowMillis;
-            if (call != null && inCallMillis >= Limits.HANDLER_CALL_MILLIS) {
+            if (call != null && inCallMillis >= limitMillis) {
                 String name = world.definition().name();
+                String limit = HandlerGuard.describe(limitMillis);
                 calls.abandon(
                         call,
                         () -> done.completeExceptionally(
-                                stuck.add(requireNonNull(thread.get()), name, call, Limits.HANDLER_CALL_MILLIS)));
+                                stuck.add(requireNonNull(thread.get()), name, template, call, limit)));
             }
         }
         if (failure.join() != null) {

@@ -13,8 +13,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Detects stalled loops: a pass that does not end, or one that gets no thread. It checks from a thread
- * of its own, and watches each runner until it is closed. Thread-safe.
+ * Detects stalled loops: a pass that does not end, or one that gets no thread. Time in a game's handlers is
+ * not a stall, since it has a timeout that fails only its own world. It checks from a thread of its own,
+ * and watches each runner until it is closed. Thread-safe.
  */
 public final class LoopWatchdog implements AutoCloseable {
     /** From here on the world refuses calls, and the service is not ready. */
@@ -97,7 +98,7 @@ public final class LoopWatchdog implements AutoCloseable {
     private static void check(WorldRunner runner, Progress progress, long nowMillis) {
         int passes = runner.passes();
         boolean isDue =
-                (runner.isPassDue() && !runner.waitsBehindHandlers()) || runner.state() != WorldRunner.State.RUNNING;
+                (runner.isPassDue() || runner.state() != WorldRunner.State.RUNNING) && !runner.isHeldByHandlers();
         if (passes != progress.passes || isDue != progress.wasDue) {
             progress.stalledMillis = 0;
             progress.passes = passes;

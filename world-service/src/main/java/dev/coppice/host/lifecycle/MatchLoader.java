@@ -223,7 +223,8 @@ public final class MatchLoader {
 
     private RestoredWorld restoreNew(MatchRow match, LoadedWorld template, Records state) {
         try {
-            return loader.restoreWorld(template.forMatch(match.name()), state, 0, Limits.STATE_PERCENT_AFTER_NEW_MATCH);
+            return loader.restoreWorld(
+                    loader.forMatch(template, match), match.template(), state, 0, Limits.STATE_PERCENT_AFTER_NEW_MATCH);
         } catch (ConflictException noMemory) {
             listener.refused(match.template());
             throw noMemory;
@@ -269,10 +270,10 @@ public final class MatchLoader {
 
     private void load(MatchRow match) throws IOException {
         String name = match.name();
-        LoadedWorld loaded = templates
+        LoadedWorld template = templates
                 .get(TemplateCache.Key.of(match))
-                .orElseThrow(() -> UnreadableException.damaged("the files of match " + name, "they are missing"))
-                .forMatch(name);
+                .orElseThrow(() -> UnreadableException.damaged("the files of match " + name, "they are missing"));
+        LoadedWorld loaded = loader.forMatch(template, match);
         DatabaseJournal journal = loader.claim(name);
         if (!journal.claimed().holdsWorld()) {
             loader.forget(name);
@@ -287,7 +288,11 @@ public final class MatchLoader {
             }
             StateMigration migration = WorldLoader.migrate(hasState ? saved : loader.blank(), loaded, false);
             RestoredWorld restored = loader.restoreWorld(
-                    loaded, migration.carried(), journal.claimed().lastRewardNumber(), Limits.STATE_PERCENT_AFTER_LOAD);
+                    loaded,
+                    match.template(),
+                    migration.carried(),
+                    journal.claimed().lastRewardNumber(),
+                    Limits.STATE_PERCENT_AFTER_LOAD);
             if (!migration.fitsAsSaved()) {
                 journal.rewrite(match.definition(), migration.carried(), null);
             }

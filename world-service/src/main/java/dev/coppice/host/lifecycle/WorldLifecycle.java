@@ -88,7 +88,7 @@ public final class WorldLifecycle {
             Receipt<DefinitionChange> receipt)
             throws IOException {
         return upload(name, () -> {
-            try (PackedWorld files = PackedWorld.of(store, packer.apply(handlers))) {
+            try (PackedWorld files = PackedWorld.of(store, packer.apply(handlers.forWorld(name)))) {
                 if (!files.name().equals(name)) {
                     throw new BadInputException(
                             "the world file names its world '" + files.name() + "', not '" + name + "'");

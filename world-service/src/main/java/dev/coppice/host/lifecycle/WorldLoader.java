@@ -26,6 +26,7 @@ import dev.coppice.storage.Store;
 import dev.coppice.storage.database.DataFolder;
 import dev.coppice.storage.database.FenceClaimant;
 import dev.coppice.storage.database.IdempotencyRow;
+import dev.coppice.storage.database.MatchRow;
 import dev.coppice.storage.database.WorldRow;
 import dev.coppice.storage.journal.DatabaseJournal;
 import dev.coppice.storage.journal.Journal;
@@ -137,10 +138,15 @@ public final class WorldLoader {
     /** The files may name another world, if this one was restored from that one's backup. */
     LoadedWorld load(String name, Path zip, String what, long freeBytes) {
         try {
-            return WorldArchive.loadStored(zip, handlers, freeBytes).named(name);
+            return WorldArchive.loadStored(zip, handlers.forWorld(name), freeBytes)
+                    .named(name);
         } catch (InvalidWorldException e) {
             throw new BadInputException(what + " do not load:" + System.lineSeparator() + e.getMessage());
         }
+    }
+
+    LoadedWorld forMatch(LoadedWorld template, MatchRow match) {
+        return template.forMatch(match.name(), handlers.forWorld(match.template()));
     }
 
     /** Empty if there is no such world. */
@@ -274,6 +280,12 @@ public final class WorldLoader {
     }
 
     RestoredWorld restoreWorld(LoadedWorld loaded, Records state, long lastRewardNumber, int maxStatePercent) {
+        return restoreWorld(loaded, loaded.definition().name(), state, lastRewardNumber, maxStatePercent);
+    }
+
+    /** With the template that is charged for any thread that its handlers keep. */
+    RestoredWorld restoreWorld(
+            LoadedWorld loaded, String template, Records state, long lastRewardNumber, int maxStatePercent) {
         return RestoredWorld.of(
                 loaded,
                 state,
@@ -282,7 +294,7 @@ public final class WorldLoader {
                 new SplittableRandom(random.nextLong()),
                 worlds.memory(),
                 maxStatePercent,
-                worlds.handlers()::restore);
+                (world, work) -> worlds.handlers().restore(world, template, work));
     }
 
     private HostedWorld host(DatabaseJournal journal, LoadedWorld loaded, RestoredWorld restored) throws IOException {

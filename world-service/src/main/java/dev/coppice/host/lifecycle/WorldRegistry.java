@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.coppice.host.HostedWorld;
 import dev.coppice.host.WorldListener;
 import dev.coppice.host.WorldThreads;
+import dev.coppice.host.handler.HandlerGuard;
 import dev.coppice.host.handler.HandlerWatchdog;
 import dev.coppice.host.loop.LoopEnvironment;
 import dev.coppice.host.loop.RestoredWorld;
@@ -25,6 +26,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -273,8 +275,9 @@ public final class WorldRegistry implements AutoCloseable {
                         environment.suspects(),
                         environment.restrictions(),
                         environment.desyncs()));
-        var runner = new WorldRunner(
-                hosted, threads.loops, handlers.guard(restored.world()), this::steadyMillis, journal.endsOnStop());
+        HandlerGuard guard = handlers.guard(
+                restored.world(), Objects.requireNonNullElse(matches.localTemplateOf(hosted.name()), hosted.name()));
+        var runner = new WorldRunner(hosted, threads.loops, guard, this::steadyMillis, journal.endsOnStop());
         started.set(runner);
         synchronized (this) {
             if (closed) {

@@ -126,9 +126,9 @@ final class WorldRunner {
         return state() == State.RUNNING ? wakeUps.get() > 0 : passThread != null;
     }
 
-    /** Whether other worlds' slow handlers may be why it has no thread. Their timeouts will end that. */
-    boolean waitsBehindHandlers() {
-        return guard != null && passThread == null && guard.hasSlowNeighbours();
+    /** Whether its pass is in a handler, or may be waiting behind those of other worlds. A timeout will end that. */
+    boolean isHeldByHandlers() {
+        return guard != null && (passThread == null ? guard.hasSlowNeighbours() : guard.isInHandler());
     }
 
     /** See {@link HostedWorld#finish}. */
@@ -157,6 +157,9 @@ final class WorldRunner {
 
     /** Starts no more passes. Its clients are closed by {@link #close}, or when a pass that is under way ends. */
     void halt(Proto.CloseCode code, String why) {
+        if (guard != null) {
+            guard.shortenTimeout();
+        }
         if (state() == State.RUNNING) {
             closeReason = new CloseReason(code, why);
             state.compareAndSet(State.RUNNING, State.HALTED);
@@ -210,6 +213,9 @@ final class WorldRunner {
     }
 
     private void run() {
+        if (guard != null && state() == State.RUNNING && !guard.admit(this::start)) {
+            return;
+        }
         int seen = wakeUps.get();
         passLock.acquireUninterruptibly();
         try {

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** Hangs in the way that a hit's damage type names, or wherever the test says, until it is released. */
 public final class HangingHandler implements ResourceHandler {
-    static final String YAML = """
+    public static final String YAML = """
             resourceTypes:
               rock: { meshes: [Rock], uses: 100, handler: dev.coppice.host.handler.HangingHandler }
             spawners:
@@ -20,7 +20,7 @@ public final class HangingHandler implements ResourceHandler {
             """;
 
     static final AtomicInteger HANGING = new AtomicInteger();
-    static volatile boolean hangsInConstructor;
+    public static volatile boolean hangsInConstructor;
     static volatile boolean hangsInFull;
     private static volatile CompletableFuture<Boolean> released = new CompletableFuture<>();
 
@@ -28,7 +28,7 @@ public final class HangingHandler implements ResourceHandler {
         hang(hangsInConstructor ? "block" : "");
     }
 
-    static void release() {
+    public static void release() {
         hangsInConstructor = false;
         hangsInFull = false;
         CompletableFuture<Boolean> last = released;

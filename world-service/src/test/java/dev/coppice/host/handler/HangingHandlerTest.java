@@ -3,18 +3,17 @@ package dev.coppice.host.handler;
 import static dev.coppice.host.handler.HangingHandler.HANGING;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.coppice.client.Targets;
 import dev.coppice.host.lifecycle.FailedWorldReloader;
 import dev.coppice.host.lifecycle.WorldRegistry;
 import dev.coppice.host.lifecycle.WorldStatus;
+import dev.coppice.limit.HandlerSettings;
 import dev.coppice.limit.Limits;
 import dev.coppice.matches.MatchCalls;
 import dev.coppice.protocol.Proto;
 import dev.coppice.storage.Store;
-import dev.coppice.storage.database.Database;
 import dev.coppice.testkit.Commands;
 import dev.coppice.testkit.RunningService;
 import dev.coppice.testkit.database.StoredService;
@@ -25,9 +24,10 @@ import dev.coppice.testkit.running.SmallWorld;
 import dev.coppice.world.hit.Damage;
 import dev.coppice.world.hit.Hit;
 import dev.coppice.world.hit.Target;
+import dev.coppice.world.resource.type.HandlerCalls;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -35,7 +35,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,6 +52,7 @@ class HangingHandlerTest {
     @AfterEach
     void cleanUp() {
         release();
+        worlds.handlers().setTimeoutMillis(HandlerSettings.DEFAULT.callMillis());
         service.call("DELETE", quarry.path(), "");
         assertThat(service.log().takeErrors()).allMatch(error -> error.contains(HANDLER));
     }
@@ -66,7 +66,8 @@ class HangingHandlerTest {
         var call = hang(quarry, how);
         timeOut(quarry);
 
-        call.join().isProblem(500, HANDLER, "did not return from decide within 5 s", "do not send it again");
+        call.join()
+                .isProblem(500, HANDLER, "decide within 25s (coppice.handlers.call-timeout)", "do not send it again");
         assertThat(observer.awaitClose().reason()).contains(HANDLER);
         hit(quarry, "tap").isProblem(503, HANDLER);
         assertThat(service.get("/api/v1/worlds").text()).contains(HANDLER);
@@ -85,6 +86,29 @@ class HangingHandlerTest {
                         .entries())
                 .map(entry -> entry.reward().item())
                 .containsExactly("tap", "tap");
+    }
+
+    @Test
+    void aSlowCallWithinItsTimeoutCountsAndFailsNeitherHealthCheck() {
+        service.slowClock(100);
+        worlds.handlers().setTimeoutMillis(60_000);
+        ServedWorld patient = matches.make(quarry, "");
+        var call = hang(patient, "block");
+
+        for (int seconds = 0; seconds < 50; seconds += 5) {
+            service.skip(ofSeconds(5));
+            // So that the clock does not run away from the others' passes.
+            worlds.all().stream()
+                    .filter(world -> !world.name().equals(patient.name()))
+                    .forEach(world -> StoredService.answer(world.read((state, shards) -> true)));
+            worlds.handlers().check();
+            worlds.watchdog().check();
+        }
+        patient.get("/status").has("{'state': 'running'}");
+        assertThatOthersAreWell();
+
+        release();
+        call.join().has("{'outcome': 'DAMAGED'}");
     }
 
     @Test
@@ -113,7 +137,7 @@ class HangingHandlerTest {
 
         // This time it hangs while the saved rock is restored.
         await().until(() -> {
-            service.skip(ofSeconds(1));
+            service.skip(ofSeconds(5));
             var unused = service.bean(FailedWorldReloader.class).reloadDue();
             return worlds.status(quarry.name()).orElseThrow().reason().contains("2 of its calls");
         });
@@ -127,23 +151,38 @@ class HangingHandlerTest {
     }
 
     @Test
-    void matchesThatHangTogetherHoldUpNoOtherAndTheirHandlerIsThenSuspended() {
+    void matchesThatHangTogetherCostOnlyTheirOwnTemplate() {
         service.slowClock(100);
+        ServedWorld neighbour = service.host(HangingHandler.YAML);
         List<ServedWorld> hanging = Stream.generate(() -> matches.make(quarry, ""))
-                .limit(Limits.STUCK_THREADS_PER_HANDLER)
+                .limit(Limits.STUCK_THREADS_PER_TEMPLATE)
                 .toList();
         ServedWorld sibling = matches.make(quarry, "");
-        var calls = hanging.stream().map(match -> hang(match, "block")).toList();
+        var calls = new ArrayList<CompletableFuture<Reply>>();
+        for (ServedWorld match : hanging) {
+            hit(sibling, "tap").has("{'outcome': 'DAMAGED'}");
+            calls.add(hang(match, "block"));
+            worlds.handlers().check();
+            worlds.handlers().check();
+        }
 
-        hit(sibling, "tap").has("{'outcome': 'DAMAGED'}");
+        var beyondTheShare = Commands.to(worlds.named(sibling.name()))
+                .hit(new Hit("ann", new Damage("block", 1, 0, 0), new Target.Indexed("rocks", 0, null)), null);
+        hit(neighbour, "tap").has("{'outcome': 'DAMAGED'}");
         assertThatOthersAreWell();
         assertThat(calls).noneMatch(CompletableFuture::isDone);
+        assertThat(beyondTheShare).isNotDone();
 
         hanging.forEach(this::timeOut);
         calls.forEach(call -> call.join().isProblem(500, HANDLER));
+        await().until(beyondTheShare::isDone);
+        assertThat(HANGING).hasValue(Limits.STUCK_THREADS_PER_TEMPLATE);
         Reply refused = hit(sibling, "block");
         refused.has("{'outcome': 'HANDLER_FAILED'}");
-        assertThat(refused.text()).contains(HANDLER, "16 calls");
+        assertThat(refused.text()).contains(HANDLER, "16 calls from " + quarry.name());
+        matches.post(quarry.name(), "").isProblem(500, HANDLER, "16 calls");
+        hit(neighbour, "tap").has("{'outcome': 'DAMAGED'}");
+        hit(matches.make(neighbour, ""), "tap").has("{'outcome': 'DAMAGED'}");
         assertThatOthersAreWell();
 
         release();
@@ -151,49 +190,44 @@ class HangingHandlerTest {
     }
 
     @Test
-    void aConstructorThatHangsFailsItsCallAndIsSoonNotCalledAgain() {
+    void theProcessLosesOnlySoManyThreadsHoweverManyWorldsHang() {
+        var stuck = new StuckThreads();
+        for (int world = 0; world < Limits.STUCK_THREADS_PER_PROCESS; world++) {
+            assertThat(stuck.refusal("fresh", HANDLER)).isNull();
+            var call = new HandlerCalls.Call(1, HANDLER, "decide");
+            assertThat(stuck.add(new Thread(() -> {}), "w" + world, "w" + world, call, "1s"))
+                    .hasMessageContaining(HANDLER);
+        }
+
+        assertThat(stuck.refusal("fresh", HANDLER)).contains("256 calls");
+        assertThat(stuck.refusal("fresh", "com.example.SoundHandler")).isNull();
+    }
+
+    @Test
+    void aConstructorThatHangsFailsItsCallAndIsSoonNotCalledAgainForThatTemplate() {
         HangingHandler.hangsInConstructor = true;
         var calls = Stream.generate(() -> inBackground(() -> matches.post(quarry.name(), "")))
-                .limit(Limits.STUCK_CONSTRUCTORS_PER_HANDLER)
+                .limit(Limits.STUCK_CONSTRUCTORS_PER_TEMPLATE)
                 .toList();
-        calls.forEach(call -> call.join().isProblem(500, HANDLER, "did not return from its constructor"));
+        calls.forEach(call ->
+                call.join().isProblem(500, HANDLER, "within 2s (coppice.handlers.match-constructor-timeout)"));
 
         matches.post(quarry.name(), "").isProblem(500, HANDLER, "have not returned");
         upload(HangingHandler.YAML).isProblem(400, "world.yaml:3", HANDLER, "have not returned");
-        assertThat(HANGING).hasValue(Limits.STUCK_CONSTRUCTORS_PER_HANDLER);
+        assertThat(HANGING).hasValue(Limits.STUCK_CONSTRUCTORS_PER_TEMPLATE);
         hit(quarry, "tap").ok();
-        matches.make(plain, "");
+        HangingHandler.hangsInConstructor = false;
+        hit(matches.make(service.host(HangingHandler.YAML), ""), "tap").has("{'outcome': 'DAMAGED'}");
 
         release();
         await().until(() -> matches.post(quarry.name(), "").status() == 201);
     }
 
-    @Test
-    void aShutdownWaitsOnlyASecondForIt(@TempDir Path folder) throws IOException {
-        try (var stored = new StoredService(folder, Database.Address.EMBEDDED)) {
-            stored.start(false, "name: pit\n" + HangingHandler.YAML);
-            var blow = new Hit("ann", new Damage("block", 1, 0, 0), new Target.Indexed("rocks", 0, null));
-            var call = Commands.to(stored.worlds.named("pit")).hit(blow, null);
-            await().until(() -> HANGING.get() == 1);
-            stored.worlds.handlers().check();
-            stored.worlds.handlers().check();
-            for (int check = 0; check < 4; check++) {
-                stored.skip(Duration.ofMillis(250));
-                stored.worlds.handlers().check();
-            }
-
-            stored.restartAfter(Duration.ZERO);
-            assertThatThrownBy(() -> StoredService.answer(call)).hasMessageContainingAll(HANDLER, "within 1 s");
-            release();
-            assertThat(stored.feed("pit")).isEmpty();
-        }
-    }
-
     @ParameterizedTest
-    @ValueSource(longs = {Limits.HANDLER_CALL_MILLIS, Limits.STOPPING_HANDLER_CALL_MILLIS})
+    @ValueSource(longs = {Limits.MIN_HANDLER_TIMEOUT_MILLIS, Limits.STOPPING_HANDLER_CALL_MILLIS})
     void pausesOfTheWholeProcessDoNotUseUpALimit(long limitMillis) {
         assertThat(4 * HandlerGuard.counted(60_000, limitMillis)).isLessThan(limitMillis);
-        assertThat(HandlerGuard.counted(25, limitMillis)).isEqualTo(25);
+        assertThat(HandlerGuard.counted(15, limitMillis)).isEqualTo(15);
     }
 
     private void assertThatOthersAreWell() {
@@ -213,8 +247,8 @@ class HangingHandlerTest {
 
     private void timeOut(ServedWorld world) {
         worlds.handlers().check();
-        for (int second = 0; second < 7 && worlds.is(world.name(), WorldStatus.State.RUNNING); second++) {
-            service.skip(ofSeconds(1));
+        for (int check = 0; check < 7 && worlds.is(world.name(), WorldStatus.State.RUNNING); check++) {
+            service.skip(ofSeconds(5));
             worlds.handlers().check();
         }
     }

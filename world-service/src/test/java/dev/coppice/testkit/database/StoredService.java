@@ -5,6 +5,7 @@ import dev.coppice.definition.section.HandlerLoader;
 import dev.coppice.host.HostedWorld;
 import dev.coppice.host.WorldListener;
 import dev.coppice.host.edit.DefinitionChange;
+import dev.coppice.host.lifecycle.ClusterWorldLoader;
 import dev.coppice.host.lifecycle.FailedWorldReloader;
 import dev.coppice.host.lifecycle.LifecycleDeduplicator;
 import dev.coppice.host.lifecycle.MatchLoader;
@@ -62,6 +63,7 @@ public final class StoredService implements Closeable {
     public WorldLifecycle lifecycle;
     public MatchLoader matchLoader;
     public MatchLifecycle matches;
+    public ClusterWorldLoader clusterLoader;
     /** For the next start. */
     public MatchLimits matchLimits = MatchLimits.DEFAULT;
 
@@ -97,6 +99,7 @@ public final class StoredService implements Closeable {
         reloader = new FailedWorldReloader(worlds, loader);
         lifecycle = new WorldLifecycle(worlds, store, HandlerLoader.NONE, loader, reloader);
         matchLoader = loader.matches();
+        clusterLoader = new ClusterWorldLoader(worlds, store, loader, reloader);
         matches = new MatchLifecycle(
                 worlds, store, matchLoader, new LifecycleDeduplicator(store, worlds::systemMillis), matchLimits);
         expiry = new MatchExpiry(worlds, matchLoader);

@@ -4,9 +4,8 @@ import dev.coppice.handler.Decision;
 import dev.coppice.handler.Hit;
 import dev.coppice.handler.Instance;
 import dev.coppice.handler.ResourceHandler;
-import dev.coppice.limit.Limits;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +27,11 @@ public final class HandlerCalls {
     private long calls;
     private String handlerName = "";
     private String methodName = "";
-    private Predicate<String> isSuspended = handler -> false;
+    private Function<String, @Nullable String> refusal = handler -> null;
 
-    /** Sets which classes, by name, fail without being called. */
-    public void refuseWhile(Predicate<String> suspended) {
-        isSuspended = suspended;
+    /** Sets what says, for the name of a class, why it fails without being called. Null lets it be called. */
+    public void refuseWith(Function<String, @Nullable String> reason) {
+        refusal = reason;
     }
 
     public double full(ResourceHandler handler, Instance instance, double standard) {
@@ -74,9 +73,9 @@ public final class HandlerCalls {
     private long enter(ResourceHandler handler, String method) {
         throwIfAbandoned();
         String name = handler.getClass().getName();
-        if (isSuspended.test(name)) {
-            throw new HandlerTimeoutException("the handler " + name + " is not called, since "
-                    + Limits.STUCK_THREADS_PER_HANDLER + " calls to it have not returned");
+        String why = refusal.apply(name);
+        if (why != null) {
+            throw new HandlerTimeoutException(why);
         }
         handlerName = name;
         methodName = method;
