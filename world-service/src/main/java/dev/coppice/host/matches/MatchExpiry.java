@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -37,7 +38,9 @@ public final class MatchExpiry implements AutoCloseable {
     private final MatchLoader loader;
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(WorldThreads.named("match-expiry-"));
-    private final MatchWorkers enders = new MatchWorkers("match-ender-", THREADS, BATCH + 1, "end a match");
+    private final MatchWorkers enders = new MatchWorkers("match-ender-", THREADS, BATCH, "end a match");
+    /** It has work every minute, so its thread is kept. */
+    private final ExecutorService fileDeleter = Executors.newSingleThreadExecutor(WorldThreads.named("match-files-"));
 
     private final Map<String, CompletableFuture<Boolean>> ending = new HashMap<>();
     private CompletableFuture<Boolean> deletingFiles = CompletableFuture.completedFuture(true);
@@ -80,7 +83,7 @@ public final class MatchExpiry implements AutoCloseable {
         if (areFilesDue && deletingFiles.isDone()) {
             areFilesDue = false;
             filesAtMillis = worlds.steadyMillis() + FILES_EVERY_MILLIS;
-            deletingFiles = enders.submit(null, this::deleteUnusedFiles);
+            deletingFiles = CompletableFuture.supplyAsync(this::deleteUnusedFiles, fileDeleter);
         }
         return CompletableFuture.allOf(Stream.concat(ending.values().stream(), Stream.of(deletingFiles))
                 .toArray(CompletableFuture[]::new));
@@ -90,6 +93,7 @@ public final class MatchExpiry implements AutoCloseable {
     public synchronized void close() {
         timer.shutdown();
         enders.close();
+        fileDeleter.shutdown();
     }
 
     private boolean end(MatchDirectory.Local local) {
