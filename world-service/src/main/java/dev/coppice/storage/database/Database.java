@@ -37,6 +37,9 @@ public final class Database implements Closeable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Database.class);
     private static final int CONNECTIONS = 16;
+    /** Of those, in a cluster. One is open, and the other replaces it while an abandoned commit keeps its backend. */
+    private static final int HEARTBEAT_CONNECTIONS = 2;
+
     private static final long CONNECT_MILLIS = 2_000;
     private static final int SQLITE_CORRUPT = 11;
     private static final int SQLITE_NOT_A_DATABASE = 26;
@@ -71,6 +74,9 @@ public final class Database implements Closeable {
     /** Null for SQLite. */
     private final @Nullable PostgresTransactions postgres;
 
+    /** Null outside a cluster. */
+    private final @Nullable PostgresTransactions heartbeats;
+
     private final boolean embedded;
     private final Path scratchFolder;
     private final String label;
@@ -83,6 +89,7 @@ public final class Database implements Closeable {
     private Database(HikariConfig config, boolean embedded, boolean isInCluster, Path scratchFolder, String label) {
         this.pool = new HikariDataSource(config);
         this.postgres = embedded ? null : new PostgresTransactions(pool, isInCluster);
+        this.heartbeats = embedded || !isInCluster ? null : new PostgresTransactions(heartbeatPool(config), true);
         this.embedded = embedded;
         this.scratchFolder = scratchFolder;
         this.label = label;
@@ -104,7 +111,7 @@ public final class Database implements Closeable {
                     ? sqlite(folder)
                     : PostgresPool.configure(url, address, node == null ? "coppice" : applicationName(node));
             config.setPoolName("coppice");
-            config.setMaximumPoolSize(CONNECTIONS);
+            config.setMaximumPoolSize(node == null ? CONNECTIONS : CONNECTIONS - HEARTBEAT_CONNECTIONS);
             config.setMinimumIdle(2);
             config.setConnectionTimeout(CONNECT_MILLIS);
             config.setValidationTimeout(CONNECT_MILLIS / 2);
@@ -127,7 +134,7 @@ public final class Database implements Closeable {
 
     /** A read-only transaction on one snapshot. */
     public <T> T read(Work<T> work) throws IOException {
-        return embedded ? transact(work) : onPostgres(PostgresTransactions.Kind.READ, work);
+        return embedded ? transact(work) : onPostgres(postgres, PostgresTransactions.Kind.READ, work);
     }
 
     /**
@@ -164,7 +171,7 @@ public final class Database implements Closeable {
     /** Durable once it returns. If it throws, the work may or may not have been committed. */
     public <T> T write(Work<T> work) throws IOException {
         if (!embedded) {
-            return onPostgres(PostgresTransactions.Kind.WRITE, work);
+            return onPostgres(postgres, PostgresTransactions.Kind.WRITE, work);
         }
         writer.lock();
         try {
@@ -176,7 +183,14 @@ public final class Database implements Closeable {
 
     /** A {@link #write} that is small and will be retried, so it waits less long for a server that may have died. */
     public <T> T writePromptly(Work<T> work) throws IOException {
-        return embedded ? write(work) : onPostgres(PostgresTransactions.Kind.PROMPT_WRITE, work);
+        return embedded ? write(work) : onPostgres(postgres, PostgresTransactions.Kind.PROMPT_WRITE, work);
+    }
+
+    /** A {@link #writePromptly} on a connection of its own, so that a node whose pool is busy does not look dead. */
+    public <T> T writeHeartbeat(Work<T> work) throws IOException {
+        return heartbeats == null
+                ? writePromptly(work)
+                : onPostgres(heartbeats, PostgresTransactions.Kind.PROMPT_WRITE, work);
     }
 
     /**
@@ -196,7 +210,8 @@ public final class Database implements Closeable {
 
     @Override
     public void close() {
-        pool.close();
+        Optional.ofNullable(heartbeats).ifPresent(PostgresTransactions::close);
+        Optional.ofNullable(postgres).ifPresentOrElse(PostgresTransactions::close, pool::close);
     }
 
     private void copyWal() {
@@ -229,9 +244,10 @@ public final class Database implements Closeable {
         }
     }
 
-    private <T> T onPostgres(PostgresTransactions.Kind kind, Work<T> work) throws IOException {
+    private <T> T onPostgres(@Nullable PostgresTransactions transactions, PostgresTransactions.Kind kind, Work<T> work)
+            throws IOException {
         try {
-            return Objects.requireNonNull(postgres).run(kind, work);
+            return Objects.requireNonNull(transactions).run(kind, work);
         } catch (SQLException | DataAccessException e) {
             throw failure(label, e);
         } catch (UncheckedIOException e) {
@@ -329,6 +345,17 @@ public final class Database implements Closeable {
             // The caller says what a URL must look like. This message could hold the password.
             return false;
         }
+    }
+
+    private static HikariDataSource heartbeatPool(HikariConfig main) {
+        var config = new HikariConfig();
+        main.copyStateTo(config);
+        config.setPoolName("coppice-heartbeat");
+        config.setMaximumPoolSize(1);
+        config.setMinimumIdle(1);
+        // It connects on its own thread, since the connector no longer gives up.
+        config.setInitializationFailTimeout(-1);
+        return new HikariDataSource(config);
     }
 
     private static HikariConfig sqlite(DataFolder folder) {

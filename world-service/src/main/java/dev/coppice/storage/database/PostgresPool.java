@@ -13,37 +13,16 @@ import java.util.Properties;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.PGProperty;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Configures the connections to PostgreSQL. Whatever the URL itself sets outranks these defaults. */
 final class PostgresPool {
     private static final int CONNECT_TIMEOUT_SECONDS = 5;
-    private static final int STATEMENT_TIMEOUT_MILLIS = 60_000;
 
     /** Leaves eviction to {@link PostgresTransactions}, which must first count the backend that is left behind. */
     private static final class NeverEvict implements SQLExceptionOverride {
         @java.lang.Override
         public SQLExceptionOverride.Override adjudicate(SQLException failure) {
             return SQLExceptionOverride.Override.DO_NOT_EVICT;
-        }
-    }
-
-    /**
-     * The driver has one timeout for logging in and for statements. A frozen server still accepts connections, and must
-     * not hold up the search for the primary for as long as a statement may take.
-     */
-    private static final class Connector extends DriverManagerDataSource {
-        Connector(String url, Properties properties) {
-            super(url, properties);
-        }
-
-        @Override
-        protected Connection getConnectionFromDriverManager(String url, Properties properties) throws SQLException {
-            Connection connection = super.getConnectionFromDriverManager(url, properties);
-            if (!setsSocketTimeout(url)) {
-                connection.setNetworkTimeout(Runnable::run, STATEMENT_TIMEOUT_MILLIS);
-            }
-            return connection;
         }
     }
 
@@ -69,7 +48,7 @@ final class PostgresPool {
         }
         var config = new HikariConfig();
         config.setJdbcUrl(url);
-        config.setDataSource(new Connector(url, properties));
+        config.setDataSource(new PostgresConnector(url, properties));
         config.setExceptionOverride(new NeverEvict());
         return config;
     }

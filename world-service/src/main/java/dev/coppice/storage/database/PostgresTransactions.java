@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.sql.SQLWarning;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -49,6 +50,7 @@ final class PostgresTransactions {
     }
 
     private final HikariDataSource pool;
+    private final PostgresConnector connector;
     private final AbandonedTransactions abandoned;
     private final Semaphore writers;
     private final String idleTimeout;
@@ -57,8 +59,9 @@ final class PostgresTransactions {
 
     PostgresTransactions(HikariDataSource pool, boolean isInCluster) {
         this.pool = pool;
+        this.connector = (PostgresConnector) pool.getDataSource();
         this.abandoned = new AbandonedTransactions(pool);
-        this.writers = new Semaphore(pool.getMaximumPoolSize() - CONNECTIONS_FOR_READS, true);
+        this.writers = new Semaphore(Math.max(1, pool.getMaximumPoolSize() - CONNECTIONS_FOR_READS), true);
         this.idleTimeout = isInCluster ? "5s" : "30s";
         this.hasSeveralHosts = PostgresPool.hasSeveralHosts(pool.getJdbcUrl());
         this.hasOwnTimeout = PostgresPool.setsSocketTimeout(pool.getJdbcUrl());
@@ -83,8 +86,13 @@ final class PostgresTransactions {
         }
     }
 
+    void close() {
+        connector.stop();
+        pool.close();
+    }
+
     private <T> T transact(Kind kind, Database.Work<T> work) throws IOException, SQLException {
-        try (Connection connection = pool.getConnection()) {
+        try (Connection connection = borrow()) {
             String transaction = null;
             try {
                 if (kind == Kind.PROMPT_WRITE && !hasOwnTimeout) {
@@ -109,6 +117,17 @@ final class PostgresTransactions {
             }
         }
         throw new SQLException(AbandonedTransactions.COMMIT_WAITS);
+    }
+
+    private Connection borrow() throws SQLException {
+        try {
+            return pool.getConnection();
+        } catch (SQLTransientConnectionException timedOut) {
+            throw connector
+                    .lastFailure()
+                    .map(cause -> new SQLException(timedOut.getMessage(), cause))
+                    .orElse(timedOut);
+        }
     }
 
     /** Returns the transaction's name for {@link AbandonedTransactions}. It takes one round trip. */

@@ -19,14 +19,14 @@ public final class NodeHeartbeats {
         this.database = database;
     }
 
-    /** Commits a heartbeat as a world would commit a pass, and returns every node's last one, newest first. */
+    /** Commits a heartbeat as durably as a world commits a pass, and returns every node's last one, newest first. */
     public List<Beat> beat(String node) throws IOException {
         String write = """
                 INSERT INTO coppice_nodes (node, beats, beat_at) VALUES (?, 1, %s)
                 ON CONFLICT (node) DO UPDATE SET beats = coppice_nodes.beats + 1, beat_at = EXCLUDED.beat_at""".formatted(NOW);
         String read = "SELECT node, beats, %1$s - beat_at, COALESCE(%1$s - failed_at, ?) FROM coppice_nodes ORDER BY 3"
                 .formatted(NOW);
-        return database.writePromptly(jdbc -> {
+        return database.writeHeartbeat(jdbc -> {
             jdbc.sql(write).param(node).update();
             return jdbc.sql(read)
                     .param(Long.MAX_VALUE)
