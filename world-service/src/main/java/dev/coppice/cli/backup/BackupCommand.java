@@ -75,7 +75,12 @@ public final class BackupCommand implements Callable<Integer> {
         try (Closeable unused = rotation.lock()) {
             // Runs that are killed never reach the pruning at the end.
             rotation.pruneIncomplete(only, keep, out);
+            boolean isAfresh = !service.remembersBackupOf(worlds);
             BackupFolder good = rotation.finish(copy(service, rotation.begin(Instant.now(), only, worlds)));
+            if (isAfresh) {
+                // Before the service is told, since no later run could tell that it has lost its data.
+                rotation.keepPrevious(good).ifPresent(this::warnOfLostData);
+            }
             try {
                 service.post("/backups", Map.of("worlds", good.manifest().worlds()));
             } catch (IOException e) {
@@ -88,6 +93,13 @@ public final class BackupCommand implements Callable<Integer> {
             rotation.pruneGood(only, keep, out);
             rotation.pruneIncomplete(only, 0, out);
         }
+    }
+
+    private void warnOfLostData(Path kept) {
+        spec.commandLine()
+                .getErr()
+                .println("The service has no record of the earlier backups, so it may have lost its data."
+                        + " The last of them is now " + kept + ", which no run will delete.");
     }
 
     private static List<String> choose(SortedSet<String> stored, List<String> only) throws IOException {

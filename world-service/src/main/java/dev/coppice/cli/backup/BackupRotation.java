@@ -28,6 +28,7 @@ import java.util.stream.Stream;
  */
 final class BackupRotation {
     private static final String INCOMPLETE = ".incomplete";
+    private static final String KEPT = ".kept";
     private static final String LOCK = "backup.lock";
     private static final DateTimeFormatter NAME =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH-mm-ss'Z'").withZone(ZoneOffset.UTC);
@@ -97,6 +98,19 @@ final class BackupRotation {
                 + (worlds.isEmpty()
                         ? "a whole service. For one of some worlds, name its own folder or use --world"
                         : String.join(" and ", worlds)));
+    }
+
+    /** Renames the last whole backup of the same worlds before this one, so that it is no longer the command's own. */
+    Optional<Path> keepPrevious(BackupFolder latest) throws IOException {
+        for (BackupFolder backup : own(latest.manifest().only(), false)) {
+            if (!backup.path().equals(latest.path()) && backup.isWhole()) {
+                Path kept = Files.move(
+                        backup.path(), root.resolve(backup.manifest().name() + KEPT), StandardCopyOption.ATOMIC_MOVE);
+                BackupFolder.sync(root);
+                return Optional.of(kept);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Deletes the good backups before the last {@code keep} that are whole. Only runs for the same worlds count. */

@@ -16,6 +16,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
@@ -85,6 +86,17 @@ final class ServiceClient {
         var names = new TreeSet<String>();
         forEachItem("/backups", item -> names.add(item.path("world").asString()));
         return names;
+    }
+
+    /** Whether its database has a record of a good backup of any of these. */
+    boolean remembersBackupOf(List<String> worlds) throws IOException {
+        var remembered = new HashSet<String>();
+        forEachItem("/backups", item -> {
+            if (item.hasNonNull("lastGoodAt")) {
+                remembered.add(item.path("world").asString());
+            }
+        });
+        return worlds.stream().anyMatch(remembered::contains);
     }
 
     void forEachItem(String path, IOConsumer<JsonNode> action) throws IOException {

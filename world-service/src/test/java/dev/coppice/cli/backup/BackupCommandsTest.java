@@ -246,6 +246,27 @@ class BackupCommandsTest {
     }
 
     @Test
+    void theLastBackupBeforeTheWorldsWereMadeAfreshIsNeverDisplaced() throws IOException {
+        String only = "--world " + first.name();
+        fell(first, PINE);
+        String played = hash(first);
+        backUp(only).is(0, "Wrote");
+        Path kept = Path.of(runs().get(0) + ".kept");
+        call(service, "DELETE", first.path(), "");
+        String yaml = "name: " + first.name() + "\n" + SmallWorld.YAML;
+        Reply made = service.call("PUT", first.path(), yaml, ADMIN.header("Content-Type", "application/yaml"));
+        assertThat(made.status()).isEqualTo(201);
+
+        backUp(only + " --keep 1").is(0, "may have lost its data", kept.toString());
+        backUp(only + " --keep 1").is(0, "Deleted");
+
+        assertThat(runs()).contains(kept).hasSize(2);
+        backups = kept;
+        restore("--force").is(0, "Restored and verified 1 world");
+        assertThat(hash(first)).isEqualTo(played);
+    }
+
+    @Test
     void oneDamagedFileStopsARestoreBeforeItChangesAnything() throws IOException {
         backUp(both).is(0, "Wrote");
         fell(first, PINE);
