@@ -3,7 +3,7 @@
 import { ScalarType } from "@bufbuild/protobuf";
 import { commentLines, pascalCase, runPlugin } from "./plugin.js";
 
-/** @import { DescEnum, DescField, DescFile, DescMessage } from "@bufbuild/protobuf" */
+/** @import { DescEnum, DescField, DescFile, DescMessage, DescOneof } from "@bufbuild/protobuf" */
 /** @import { Described } from "./plugin.js" */
 
 const HEAD = ["// Generated from coppice.proto. Do not edit.", "// clang-format off", "#pragma once", ""];
@@ -40,12 +40,25 @@ function enumeration(described) {
   return [...comment(described, ""), `enum class ${described.name} : std::uint32_t {`, ...values, "};", ""];
 }
 
+/**
+ * Games initialize structs by position, so a new field must come last, even one that is declared inside a oneof.
+ * @param {DescMessage} message
+ */
+function byNumber(message) {
+  return message.fields.toSorted((a, b) => a.number - b.number);
+}
+
+/** @param {DescOneof} oneof @param {DescField} first */
+function oneofComment(oneof, first) {
+  const others = oneof.parent.fields.filter((field) => field.oneof !== oneof && field.number > first.number);
+  const apart = others.length > 0 ? `, not counting ${others.map((field) => field.localName).join(", ")}` : "";
+  return ["", `    // Set exactly one of the rest${apart}.`, ""];
+}
+
 /** @param {DescMessage} message */
 function struct(message) {
-  const fields = message.fields.flatMap((field) => [
-    ...(field.oneof?.fields[0] === field
-      ? ["", `    // Set exactly one of the next ${field.oneof.fields.length}.`, ""]
-      : []),
+  const fields = byNumber(message).flatMap((field) => [
+    ...(field.oneof?.fields[0] === field ? oneofComment(field.oneof, field) : []),
     ...comment(field, "    "),
     `    ${typeOf(field)} ${field.localName}{};`,
   ]);
@@ -54,9 +67,9 @@ function struct(message) {
 
 /** @param {DescMessage} message */
 function table(message) {
-  const fields = message.fields
-    .toSorted((a, b) => a.number - b.number)
-    .map((f) => `        visit(Field<${f.scalar === ScalarType.FIXED32}>{${f.number}}, message.${f.localName});`);
+  const fields = byNumber(message).map(
+    (f) => `        visit(Field<${f.scalar === ScalarType.FIXED32}>{${f.number}}, message.${f.localName});`,
+  );
   const head = "    template <class Message, class Visit> static void each(Message& message, Visit visit) {";
   return [`template <> struct Schema<proto::${message.name}> {`, head, ...fields, "    }", "};", ""];
 }

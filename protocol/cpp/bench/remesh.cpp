@@ -70,13 +70,13 @@ private:
         const auto start = Clock::now();
         geometry_->apply(batch);
         static_cast<void>(geometry_->update());
-        static_cast<void>(geometry_->patches(wall_));
+        static_cast<void>(geometry_->meshPatches(wall_));
         const auto patched = Clock::now();
         geometry_->mesh(wall_, remeshed_);
         const auto joined = Clock::now();
         if (!isShot) return;
         coppice::WallGeometry fresh(world);
-        static_cast<void>(fresh.patches(wall_));
+        static_cast<void>(fresh.meshPatches(wall_));
         const auto freshPatched = Clock::now();
         fresh.mesh(wall_, whole_);
         const auto freshJoined = Clock::now();

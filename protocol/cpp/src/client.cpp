@@ -86,13 +86,23 @@ Result Client::request(proto::Request request, OnAnswer onAnswer) {
 }
 
 Result Client::use(std::string tool, proto::Target target, OnAnswer onAnswer) {
+    return use(std::move(tool), std::move(target), 0, "", std::move(onAnswer));
+}
+
+Result Client::use(std::string tool, proto::Target target, double yaw, std::string owner, OnAnswer onAnswer) {
     proto::Request asked;
-    asked.useTool = proto::UseTool{std::move(tool), parts_->core.withLayout(std::move(target))};
+    asked.useTool = proto::UseTool{std::move(tool), parts_->core.withLayout(std::move(target)), yaw, std::move(owner)};
     return request(std::move(asked), std::move(onAnswer));
 }
 
 Result Client::hit(std::string player, proto::Damage damage, proto::Target target, OnAnswer onAnswer) {
+    return hit(std::move(player), std::move(damage), std::move(target), {}, std::move(onAnswer));
+}
+
+Result Client::hit(std::string player, proto::Damage damage, proto::Target target, std::vector<std::string> groups,
+                   OnAnswer onAnswer) {
     proto::Request asked;
+    asked.groups = std::move(groups);
     asked.hit = proto::Hit{std::move(player), std::move(damage), parts_->core.withLayout(std::move(target))};
     return request(std::move(asked), std::move(onAnswer));
 }

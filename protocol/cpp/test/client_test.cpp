@@ -170,6 +170,21 @@ TEST_CASE("what is asked in one frame goes in one message, with the layout that 
     CHECK(game.sent[1].requests[1].useTool->target->layout == 0xabc);
 }
 
+TEST_CASE("a use can give a yaw and an owner, and a hit the player's groups") {
+    Game game;
+    Client& client = game.join();
+    client.use("hammer", targets::point({1, 2, 0}), 90, "clan");
+    client.hit("ann", {"chop", 1}, targets::instance("grove", 2), {"clan", "guild"}, {});
+    client.tick();
+
+    const std::vector<proto::Request>& requests = game.sent.back().requests;
+    const proto::UseTool use = requests.at(0).useTool.value_or(proto::UseTool());
+    CHECK(use.yaw == 90);
+    CHECK(use.owner == "clan");
+    CHECK(requests.at(1).groups == Lines{"clan", "guild"});
+    CHECK(requests.at(1).hit.value_or(proto::Hit()).target.value_or(proto::Target()).layout.has_value());
+}
+
 TEST_CASE("a game built for another layout is told, and aims by its own") {
     Game game;
     game.options.builtFor = {{"grove", 0xdef}};

@@ -112,7 +112,7 @@ private:
     }
 
     void describeMesh(const std::string& wall) {
-        const auto before = std::exchange(lastPatches_[wall], geometry->patches(wall));
+        const auto before = std::exchange(lastPatches_[wall], geometry->meshPatches(wall));
         const auto& patches = lastPatches_[wall];
         int rebuilt = 0;
         for (std::size_t at = 0; at < patches.size(); ++at) {

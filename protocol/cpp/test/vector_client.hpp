@@ -132,7 +132,7 @@ private:
         for (const proto::Wall* wall : world.walls()) {
             addLine("definition", wall->name, definition(*wall), std::lround(1000 * world.shareLeft(wall->name)));
         }
-        for (const auto index : world.planted()) addLine("planted", index, nameOf(world.planted(index)));
+        for (const auto index : world.planted()) addLine("planted", index, nameOf(world.plantedInstance(index)));
     }
 
     void describePlaces(const Replica& world) {

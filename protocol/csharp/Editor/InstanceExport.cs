@@ -62,7 +62,7 @@ namespace Coppice.Unity.Editor
                 return;
             }
             throw new InvalidOperationException(
-                $"The instance at {it.Position} on '{it.Owner.name}' needs a prefab or a Mesh Name of 1 to "
+                $"The instance at {it.Position} on '{it.Source.name}' needs a prefab or a Mesh Name of 1 to "
                 + $"{MaxNameChars} characters, with no slash or control character. It has '{it.MeshName}'.");
         }
 

@@ -53,13 +53,13 @@ function runPass(messages: readonly Uint8Array[], totals: Totals): void {
     const start = performance.now();
     geometry.apply(batch);
     geometry.update();
-    geometry.patches(wall);
+    geometry.meshPatches(wall);
     const patched = performance.now();
     const remeshed = geometry.mesh(wall);
     const joined = performance.now();
     if (!isShot) return;
     const fresh = new WallGeometry(world);
-    fresh.patches(wall);
+    fresh.meshPatches(wall);
     const wholePatched = performance.now();
     const whole = fresh.mesh(wall);
     const wholeJoined = performance.now();

@@ -1,14 +1,14 @@
 import { openSocket, PLATFORM } from "#platform";
 import { AddressSelector } from "./address-selector.js";
-import { ClientCore } from "./core.js";
+import { ClientCore, silenceLimitMillis } from "./core.js";
 import { type Answer, CloseCode } from "./generated/coppice_pb.js";
 import type { ClientListener } from "./listener.js";
 import type { ClientOptions, View } from "./options.js";
 import { BROKEN_LINK, ClosedError, MalformedError, NORMAL_CLOSURE, SERVER_MESSAGE_BYTES } from "./protocol.js";
-import type { Conditions, RequestKind } from "./request-queue.js";
+import type { RequestKind, RequestOptions } from "./request-queue.js";
 import type { Replica } from "./state/replica.js";
 import type { NetStats } from "./stats.js";
-import type { Damage, Placing, Target, Vec3 } from "./targets.js";
+import type { Damage, Target, UseOptions, Vec3 } from "./targets.js";
 
 const TICK_MILLIS = 100;
 const STAT_MILLIS = 5000;
@@ -129,13 +129,13 @@ export class CoppiceClient {
   }
 
   /** Sends any kind of request. A refusal is an outcome in the answer. */
-  request(kind: RequestKind, conditions?: Conditions): Promise<Answer> {
-    return this.sending(this.core.request(kind, conditions));
+  request(kind: RequestKind, options?: RequestOptions): Promise<Answer> {
+    return this.sending(this.core.request(kind, options));
   }
 
   /** For a player: uses one of the world's tools. */
-  use(tool: string, target: Target, placing?: Placing): Promise<Answer> {
-    return this.sending(this.core.use(tool, target, placing));
+  use(tool: string, target: Target, options?: UseOptions): Promise<Answer> {
+    return this.sending(this.core.use(tool, target, options));
   }
 
   /** For a game server: hits for any player, with any damage. */
@@ -243,7 +243,11 @@ export class CoppiceClient {
     this.runOrClose(() => core.tick());
     if (core.takeTokenReminder()) void this.refreshToken();
     if (attempt && core.isSilent) {
-      this.lost(attempt, BROKEN_LINK, `the server has been silent for ${Math.floor(core.silenceLimitMillis / 1000)} s`);
+      this.lost(
+        attempt,
+        BROKEN_LINK,
+        `the server has been silent for ${Math.floor(silenceLimitMillis(core) / 1000)} s`,
+      );
     }
     const openWithinMillis = attempt?.socket && !core.hasJoined ? FIRST_OPEN_WITHIN_MILLIS : OPEN_WITHIN_MILLIS;
     if (attempt && !attempt.socket?.readyState && now - attempt.beganAtMillis >= openWithinMillis) {

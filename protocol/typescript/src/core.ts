@@ -30,10 +30,10 @@ import type { ClientOptions, Role, View } from "./options.js";
 import { CLIENT_MESSAGE_BYTES, ClosedError, LIBRARY, MalformedError, PROTOCOL_VERSION } from "./protocol.js";
 import { Rate } from "./rate.js";
 import { ReplicaUpdater } from "./replica-updater.js";
-import { type Conditions, type RequestKind, RequestQueue } from "./request-queue.js";
+import { type RequestKind, type RequestOptions, RequestQueue } from "./request-queue.js";
 import type { Replica } from "./state/replica.js";
 import type { NetStats } from "./stats.js";
-import type { Damage, Placing, Target, Vec3 } from "./targets.js";
+import type { Damage, Target, UseOptions, Vec3 } from "./targets.js";
 import { TokenState } from "./token-state.js";
 
 const MAX_LAYOUT_BYTES = 256 << 20;
@@ -148,12 +148,7 @@ export class ClientCore {
 
   /** Whether the server has been silent for so long that the connection should be given up and made again. */
   get isSilent(): boolean {
-    return this.helloSent && this.clock() - this.lastReceivedAtMillis >= this.silenceLimitMillis;
-  }
-
-  /** How long the server may be silent. A hello can wait for a world that is moving, so it has the longer limit. */
-  get silenceLimitMillis(): number {
-    return this.connected && this.otherNodes.length > 0 ? CLUSTER_SILENCE_MILLIS : SILENCE_MILLIS;
+    return this.helloSent && this.clock() - this.lastReceivedAtMillis >= silenceLimitMillis(this);
   }
 
   /** Empty, unless the server has said that the world is at this URL. Then close the connection, and make one there. */
@@ -225,13 +220,13 @@ export class ClientCore {
   }
 
   /** Sends any kind of request, such as a game server's for walls and blockers. A refusal is an outcome in the answer. */
-  request(kind: RequestKind, conditions?: Conditions): Promise<Answer> {
-    return this.ended ? Promise.reject(this.ended) : this.requests.submit(kind, conditions);
+  request(kind: RequestKind, options?: RequestOptions): Promise<Answer> {
+    return this.ended ? Promise.reject(this.ended) : this.requests.submit(kind, options);
   }
 
   /** For a player: uses one of the world's tools. */
-  use(tool: string, target: Target, placing?: Placing): Promise<Answer> {
-    return this.request({ case: "useTool", value: { tool, target: this.withLayout(target), ...placing } });
+  use(tool: string, target: Target, options?: UseOptions): Promise<Answer> {
+    return this.request({ case: "useTool", value: { tool, target: this.withLayout(target), ...options } });
   }
 
   /** For a game server: hits for any player, with any damage. */
@@ -422,6 +417,11 @@ export class ClientCore {
       this.requests.answer(answer);
     }
   }
+}
+
+/** How long the server may be silent. A hello can wait for a world that is moving, so it has the longer limit. */
+export function silenceLimitMillis(core: ClientCore): number {
+  return core.isConnected && core.otherUrls.length > 0 ? CLUSTER_SILENCE_MILLIS : SILENCE_MILLIS;
 }
 
 function parse<Schema extends DescMessage>(schema: Schema, bytes: Uint8Array): MessageShape<Schema> {

@@ -8,6 +8,7 @@ export {
   type Answer,
   type BlockingCheck,
   CloseCode,
+  type DamageFactor,
   type DryRun,
   type Event as FeedEvent,
   type EventInstance,
@@ -37,7 +38,7 @@ export type { ClientListener } from "./listener.js";
 export type { ClientOptions, Role, TokenSource, View } from "./options.js";
 export { type Placement, type PlacementCache, PlacementSource, placement } from "./placements.js";
 export { ClosedError, MalformedError } from "./protocol.js";
-export type { Conditions, RequestKind } from "./request-queue.js";
+export type { RequestKind, RequestOptions } from "./request-queue.js";
 export type {
   Batch,
   CellChange,
@@ -52,4 +53,4 @@ export type {
 export { stateOf } from "./state/batch.js";
 export type { Replica } from "./state/replica.js";
 export type { LinkStats, NetStats, ShardStats } from "./stats.js";
-export type { Damage, Placing, Target, Vec3 } from "./targets.js";
+export type { Damage, Target, UseOptions, Vec3 } from "./targets.js";

@@ -11,7 +11,7 @@ const FIELD_OVERHEAD_BYTES = 4;
 export type RequestKind = NonNullable<MessageInitShape<typeof RequestSchema>["kind"]>;
 
 /** For a game server's request that builds, changes or plants. */
-export interface Conditions {
+export interface RequestOptions {
   /** The player whose rights are checked. With none, nothing is. */
   readonly player?: string;
   /** That player's groups, or those of a hit's player. */
@@ -49,10 +49,10 @@ export class RequestQueue {
     return this.unsent.length === 0;
   }
 
-  submit(kind: RequestKind, conditions?: Conditions): Promise<Answer> {
+  submit(kind: RequestKind, options?: RequestOptions): Promise<Answer> {
     return new Promise((resolve, reject) => {
       if (this.unanswered.size >= CAPACITY) throw new RangeError(`${CAPACITY} requests are waiting for their answers`);
-      const pending = sized(kind, this.lastSequence + 1n, conditions);
+      const pending = sized(kind, this.lastSequence + 1n, options);
       this.send(pending);
       this.unanswered.set(++this.lastSequence, { ...pending, resent: false, resolve, reject });
     });
@@ -150,7 +150,7 @@ export class RequestQueue {
   }
 }
 
-function sized(kind: RequestKind, sequence = 0n, { player = "", groups = [], ifEpoch }: Conditions = {}): Sized {
+function sized(kind: RequestKind, sequence = 0n, { player = "", groups = [], ifEpoch }: RequestOptions = {}): Sized {
   const request = create(RequestSchema, { sequence, kind, player, groups: [...groups] });
   if (ifEpoch !== undefined) request.ifEpoch = BigInt(ifEpoch);
   return { request, bytes: toBinary(RequestSchema, request).length + FIELD_OVERHEAD_BYTES };

@@ -20,7 +20,7 @@ export interface Damage {
 }
 
 /** For a tool that builds or plants at its target's point. */
-export interface Placing {
+export interface UseOptions {
   readonly yaw?: number;
   /** One of the player's groups. Without it, the player is the owner. */
   readonly owner?: string;

@@ -44,7 +44,7 @@ export class Walls {
     const before = this.drawn.get(wall.name);
     before?.rubble.removeFromParent().dispose();
     const wallMesh = before?.wallMesh ?? new WallMesh();
-    wallMesh.show(wall, this.level.geometry.patches(wall.name));
+    wallMesh.show(wall, this.level.geometry.meshPatches(wall.name));
     const rubble = rubbleOf(collider, this.level);
     this.drawn.set(wall.name, { collider, wallMesh, rubble });
     this.group.add(wallMesh.mesh, rubble);

@@ -70,8 +70,13 @@ public:
     Result request(proto::Request request, OnAnswer onAnswer = {});
     /// For a player: uses one of the world's tools.
     Result use(std::string tool, proto::Target target, OnAnswer onAnswer = {});
+    /// The same, for a tool that builds or plants. The owner is one of the player's groups, or empty for the player.
+    Result use(std::string tool, proto::Target target, double yaw, std::string owner, OnAnswer onAnswer = {});
     /// For a game server: hits for any player, with any damage.
     Result hit(std::string player, proto::Damage damage, proto::Target target, OnAnswer onAnswer = {});
+    /// The same, for a player who belongs to these groups. The callback may be empty.
+    Result hit(std::string player, proto::Damage damage, proto::Target target, std::vector<std::string> groups,
+               OnAnswer onAnswer);
     /// For a game server: puts the whole world back to its layout. Every client gets a batch with Batch::reset set.
     Result reset(OnAnswer onAnswer = {});
 

@@ -69,7 +69,7 @@ public:
     /// The same, in a mesh that the caller keeps, which saves allocating it again after every hit.
     void mesh(std::string_view wallName, Mesh& into);
     /// The same triangles in up to 144 parts. A part that has not changed is the same pointer as before.
-    [[nodiscard]] std::vector<std::shared_ptr<const Mesh>> patches(std::string_view wallName);
+    [[nodiscard]] std::vector<std::shared_ptr<const Mesh>> meshPatches(std::string_view wallName);
     /// A few boxes for a physics engine. They ignore predictions, and close gaps narrower than `minGap` metres.
     [[nodiscard]] std::vector<Box> boxes(std::string_view wallName, double minGap = kMinGapMetres) const;
 

@@ -283,7 +283,7 @@ struct Request {
     /// From 1 up, and answered once. A `move` or `report_player` can have 0, to be answered only if it is refused.
     std::uint64_t sequence{};
 
-    // Set exactly one of the next 26.
+    // Set exactly one of the rest, not counting player, groups, ifEpoch.
 
     /// From a player.
     std::optional<Move> move{};
@@ -308,10 +308,16 @@ struct Request {
     std::optional<Target> explain{};
     /// From anyone. Checks come only while the world has debugging on.
     std::optional<bool> watchBlockingChecks{};
-    /// From a game server.
-    std::optional<PutWalls> putWalls{};
     /// Repairs the wall of this name and all that are joined to it, from the ground up.
     std::optional<std::string> repairStructure{};
+    /// From a game server that builds, changes or plants: the player whose rights are checked. With none, nothing is.
+    std::string player{};
+    /// That player's groups, or those of a hit's player.
+    std::vector<std::string> groups{};
+    /// From a game server that changes one wall: refuse if the wall has changed since this epoch or world version.
+    std::optional<std::uint64_t> ifEpoch{};
+    /// From a game server.
+    std::optional<PutWalls> putWalls{};
     /// Its JSON has any of material, owner, tags and open.
     std::optional<Definition> patchWall{};
     std::optional<Repair> repair{};
@@ -322,12 +328,6 @@ struct Request {
     std::optional<SetOpen> setOpen{};
     /// From a game server. Puts the whole world back to its layout. It must be true.
     std::optional<bool> reset{};
-    /// From a game server that builds, changes or plants: the player whose rights are checked. With none, nothing is.
-    std::string player{};
-    /// That player's groups, or those of a hit's player.
-    std::vector<std::string> groups{};
-    /// From a game server that changes one wall: refuse if the wall has changed since this epoch or world version.
-    std::optional<std::uint64_t> ifEpoch{};
 };
 
 struct Mismatch {

@@ -50,7 +50,7 @@ public:
     /// The indices of the planted instances in view, of all spawners, sorted.
     [[nodiscard]] std::vector<std::uint32_t> planted() const;
     /// The planted instance with this index, if it is in view.
-    [[nodiscard]] std::optional<proto::Planted> planted(std::uint32_t index) const;
+    [[nodiscard]] std::optional<proto::Planted> plantedInstance(std::uint32_t index) const;
 
     /// The walls that stand now, by name: the layout's, less those removed, and those built since.
     [[nodiscard]] std::vector<const proto::Wall*> walls() const;

@@ -134,9 +134,9 @@ Mesh WallGeometry::mesh(std::string_view wallName) {
     return joined;
 }
 
-void WallGeometry::mesh(std::string_view wallName, Mesh& into) { detail::joinMeshes(patches(wallName), into); }
+void WallGeometry::mesh(std::string_view wallName, Mesh& into) { detail::joinMeshes(meshPatches(wallName), into); }
 
-std::vector<std::shared_ptr<const Mesh>> WallGeometry::patches(std::string_view wallName) {
+std::vector<std::shared_ptr<const Mesh>> WallGeometry::meshPatches(std::string_view wallName) {
     const proto::Wall* wall = state_->withGeometry(wallName);
     if (wall == nullptr) return {};
     const detail::WallShape shape = state_->shown(*wall);

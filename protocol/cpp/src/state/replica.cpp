@@ -21,7 +21,7 @@ const proto::Spawner* Replica::spawner(std::string_view name) const {
 
 InstanceState Replica::state(std::string_view spawnerName, std::uint32_t index) const {
     if (index >= detail::kFirstPlantedIndex) {
-        const auto instance = planted(index);
+        const auto instance = plantedInstance(index);
         return instance ? stateOf(instance->state) : InstanceState::Removed;
     }
     const auto* store = held_.shards.spawner(spawnerName);
@@ -35,7 +35,7 @@ std::vector<std::uint32_t> Replica::hidden(std::string_view spawnerName) const {
 
 std::vector<std::uint32_t> Replica::planted() const { return held_.shards.planted().indices(); }
 
-std::optional<proto::Planted> Replica::planted(std::uint32_t index) const {
+std::optional<proto::Planted> Replica::plantedInstance(std::uint32_t index) const {
     return detail::plantedOf(held_.shards.planted().valueOf(index));
 }
 

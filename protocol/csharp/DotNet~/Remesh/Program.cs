@@ -99,12 +99,12 @@ namespace Coppice.Remesh
             long start = Stopwatch.GetTimestamp();
             geometry.Apply(batch);
             geometry.Update();
-            geometry.GetPatches(wall);
+            geometry.GetMeshPatches(wall);
             long patched = Stopwatch.GetTimestamp();
             WallMesh remeshed = geometry.GetMesh(wall);
             long joined = Stopwatch.GetTimestamp();
             var fresh = new WallGeometry(world);
-            fresh.GetPatches(wall);
+            fresh.GetMeshPatches(wall);
             long wholePatched = Stopwatch.GetTimestamp();
             WallMesh whole = fresh.GetMesh(wall);
             long wholeJoined = Stopwatch.GetTimestamp();

@@ -37,7 +37,7 @@ namespace Coppice
             new Vec3(direction.Dot(XAxis), direction.Dot(YAxis), direction.Dot(ZAxis));
 
         /// <summary>A point in the wall's axes, in the world.</summary>
-        public Vec3 ToWorld(Vec3 local) => Origin + XAxis * local.X + YAxis * local.Y + ZAxis * local.Z;
+        public Vec3 ToWorld(Vec3 point) => Origin + XAxis * point.X + YAxis * point.Y + ZAxis * point.Z;
 
         /// <summary>Exactly 0 at right angles, as on the server.</summary>
         private static double Cos(double degrees) =>

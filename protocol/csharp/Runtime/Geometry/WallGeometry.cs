@@ -86,12 +86,12 @@ namespace Coppice
         }
 
         /// <summary>What is left of a wall, as one closed mesh.</summary>
-        public WallMesh GetMesh(string wall) => WallMesh.Join(GetPatches(wall));
+        public WallMesh GetMesh(string wall) => WallMesh.Join(GetMeshPatches(wall));
 
         /// <summary>
         /// The same triangles in up to 144 parts. A part that has not changed is the same object as before.
         /// </summary>
-        public IReadOnlyList<WallMesh> GetPatches(string wall)
+        public IReadOnlyList<WallMesh> GetMeshPatches(string wall)
         {
             if (_meshers.TryGetValue(wall, out WallMesher? mesher)) return mesher.Patches(_finder, _triangulator);
             WallItemStore store = _world.OfWall(wall);

@@ -45,12 +45,13 @@ namespace Coppice
         /// <summary>Gets a spawner's placements from the cache folder, or else from the service.</summary>
         /// <exception cref="HttpRequestException">The service cannot be reached, or has refused.</exception>
         /// <exception cref="IOException">The spawner's layout has changed, or the folder cannot be written.</exception>
-        public async Task<Placements> LoadAsync(Spawner spawner, CancellationToken cancellation = default)
+        public async Task<Placements> LoadAsync(Spawner spawner, CancellationToken cancellationToken = default)
         {
-            Placements? kept = await Task.Run(() => Matching(_cache?.Read(spawner.LayoutHash), spawner), cancellation);
+            Placements? kept =
+                await Task.Run(() => Matching(_cache?.Read(spawner.LayoutHash), spawner), cancellationToken);
             if (kept != null) return kept;
-            byte[] bytes = await DownloadAsync(spawner.Name, cancellation);
-            return await Task.Run(() => Keep(bytes, spawner), cancellation);
+            byte[] bytes = await DownloadAsync(spawner.Name, cancellationToken);
+            return await Task.Run(() => Keep(bytes, spawner), cancellationToken);
         }
 
         private static Placements? Matching(ReadOnlyMemory<byte>? bytes, Spawner spawner)
@@ -83,7 +84,7 @@ namespace Coppice
             return placements;
         }
 
-        private async Task<byte[]> DownloadAsync(string spawner, CancellationToken cancellation)
+        private async Task<byte[]> DownloadAsync(string spawner, CancellationToken cancellationToken)
         {
             bool isFresh = Token.Length == 0 && await RenewTokenAsync();
             for (int attempt = 1; ; attempt++)
@@ -92,7 +93,7 @@ namespace Coppice
                     HttpMethod.Get, new Uri(_route, Uri.EscapeDataString(spawner)));
                 request.Headers.Accept.ParseAdd("application/x-protobuf");
                 if (Token.Length > 0) request.Headers.Authorization = new AuthenticationHeaderValue("Bearer", Token);
-                using HttpResponseMessage response = await Http.SendAsync(request, cancellation);
+                using HttpResponseMessage response = await Http.SendAsync(request, cancellationToken);
 #pragma warning disable CA2016 // The body has been read by now, and .NET Standard has no overload with a token.
                 byte[] body = await response.Content.ReadAsByteArrayAsync();
 #pragma warning restore CA2016
@@ -103,7 +104,7 @@ namespace Coppice
                 }
                 else if (response.StatusCode == HttpStatusCode.TooManyRequests && attempt < MaxAttempts)
                 {
-                    await Task.Delay(RateLimitWaitMillis, cancellation);
+                    await Task.Delay(RateLimitWaitMillis, cancellationToken);
                 }
                 else
                 {

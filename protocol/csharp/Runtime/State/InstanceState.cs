@@ -6,10 +6,10 @@ namespace Coppice
         /// <summary>As it was placed.</summary>
         Standing,
 
-        /// <summary>It has been hit, and is shown as a stand-in.</summary>
+        /// <summary>It has been hit, and is shown as an actor.</summary>
         Active,
 
-        /// <summary>It is used up, and its stand-in remains.</summary>
+        /// <summary>It is used up, and its actor remains.</summary>
         Depleted,
 
         /// <summary>Nothing is shown until it respawns.</summary>

@@ -52,14 +52,16 @@ namespace Coppice
         public WallMaterial? FindMaterial(string name) => Materials.Find(material => material.Name == name);
 
         /// <summary>The planted instance with this index, if it is in view.</summary>
-        public Planted? FindPlanted(int index) => PlantedItemStore.Parse(_shards.Planted.ValueOf(index));
+        public Planted? FindPlantedInstance(int index) => PlantedItemStore.Parse(_shards.Planted.ValueOf(index));
 
         /// <summary>The state of an instance. A planted one that the client does not hold is removed.</summary>
         public InstanceState GetState(string spawner, int index)
         {
             SpawnerItemStore store = OfSpawner(spawner);
             if (index < Protocol.FirstPlantedIndex) return InstanceStates.FromValue(store.ValueOf(index));
-            return FindPlanted(index) is { } planted ? InstanceStates.FromCode(planted.State) : InstanceState.Removed;
+            return FindPlantedInstance(index) is { } planted
+                ? InstanceStates.FromCode(planted.State)
+                : InstanceState.Removed;
         }
 
         /// <summary>The indices of a spawner's instances that are not standing, sorted.</summary>

@@ -23,7 +23,7 @@ namespace Coppice
         public bool HasFallen => !IsIntact && Bytes[0] != 0;
 
         /// <summary>Whether any of it is left.</summary>
-        public bool HasMaterial
+        internal bool HasMaterial
         {
             get
             {

@@ -36,7 +36,7 @@ namespace Coppice.Samples
             _foliage = gameObject.AddComponent<CoppiceFoliage>();
             CoppiceWalls walls = gameObject.AddComponent<CoppiceWalls>();
             walls.Materials.Add(
-                new WallMaterials { Surface = Painted(0.6f, 0.58f, 0.55f), Broken = Painted(0.45f, 0.3f, 0.22f) });
+                new WallAppearance { Surface = Painted(0.6f, 0.58f, 0.55f), Broken = Painted(0.45f, 0.3f, 0.22f) });
             eye.gameObject.AddComponent<SamplePlayer>().Begin(connection, _foliage, walls);
         }
 
@@ -46,16 +46,16 @@ namespace Coppice.Samples
             Material[] green = { Painted(0.15f, 0.35f, 0.15f) }, grey = { Painted(0.5f, 0.5f, 0.5f) };
             _foliage.Models.Clear();
             // These are scenery, so no resource type lists them.
-            _foliage.Models.Add(new FoliageModel { Name = "Fern", Mesh = lump, Materials = green });
-            _foliage.Models.Add(new FoliageModel { Name = "Well", Mesh = lump, Materials = grey });
-            _foliage.Models.Add(new FoliageModel { Name = "StandingStone", Mesh = tree, Materials = grey });
+            _foliage.Models.Add(new FoliageModel { MeshName = "Fern", Mesh = lump, Materials = green });
+            _foliage.Models.Add(new FoliageModel { MeshName = "Well", Mesh = lump, Materials = grey });
+            _foliage.Models.Add(new FoliageModel { MeshName = "StandingStone", Mesh = tree, Materials = grey });
             foreach (ResourceType type in world.Layout.ResourceTypes)
             {
                 bool isTree = type.Tag.StartsWith("tree", StringComparison.Ordinal);
                 foreach (string mesh in type.Meshes)
                 {
                     var (shape, paint) = isTree ? (tree, green) : (lump, grey);
-                    _foliage.Models.Add(new FoliageModel { Name = mesh, Mesh = shape, Materials = paint });
+                    _foliage.Models.Add(new FoliageModel { MeshName = mesh, Mesh = shape, Materials = paint });
                 }
             }
         }

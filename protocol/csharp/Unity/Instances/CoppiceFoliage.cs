@@ -7,7 +7,7 @@ namespace Coppice.Unity
     /// <summary>
     /// Draws the standing instances of spawners, placed and planted, with GPU instancing. They have no colliders.
     /// </summary>
-    public sealed class CoppiceFoliage : SpawnerView
+    public sealed class CoppiceFoliage : SpawnerComponent
     {
         public List<FoliageModel> Models = new();
 
@@ -54,7 +54,7 @@ namespace Coppice.Unity
             }
             foreach (int index in world.GetPlanted())
             {
-                if (world.FindPlanted(index) is { } planted && planted.Spawner == spawner) AddPlanted(index, planted);
+                if (world.FindPlantedInstance(index) is { } it && it.Spawner == spawner) AddPlanted(index, it);
             }
         }
 
@@ -127,7 +127,7 @@ namespace Coppice.Unity
 
         private FoliageModel? FindUsableModel(string mesh)
         {
-            FoliageModel? model = Models.Find(it => it.Name == mesh);
+            FoliageModel? model = Models.Find(it => it.MeshName == mesh);
             if ((model == null ? "it is not among the Models" : model.FindFault()) is not { } fault) return model;
             Debug.LogWarning($"Coppice: the mesh '{mesh}' is not drawn, because {fault}.", this);
             return null;

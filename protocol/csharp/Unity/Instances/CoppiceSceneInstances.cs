@@ -7,7 +7,7 @@ namespace Coppice.Unity
     /// Matches the scene's own terrain trees and marked prefabs to the world's instances, by mesh and position, and
     /// hides those that do not stand. Disabling it shows them again, since a terrain's data outlives play mode.
     /// </summary>
-    public sealed class CoppiceSceneInstances : SpawnerView
+    public sealed class CoppiceSceneInstances : SpawnerComponent
     {
         [Tooltip("How many metres an instance in the scene may be from the world's.")]
         public float Tolerance = 0.05f;
@@ -49,7 +49,7 @@ namespace Coppice.Unity
                 var key = (spawner, index);
                 if (!_matched.TryGetValue(key, out var copies)) _matched[key] = copies = new List<SceneInstance>();
                 copies.Add(it);
-                if (it.Owner is CoppiceInstance marker) marker.Target = Target.Instance(spawner, index);
+                if (it.Source is CoppiceInstance marker) marker.Target = Target.Instance(spawner, index);
                 SetHidden(it, world.GetState(spawner, index) != InstanceState.Standing);
             }
             _unmatched = unmatched;
@@ -81,7 +81,7 @@ namespace Coppice.Unity
                 foreach (SceneInstance copy in copies)
                 {
                     SetHidden(copy, false);
-                    if (copy.Owner is CoppiceInstance marker) marker.Target = null;
+                    if (copy.Source is CoppiceInstance marker) marker.Target = null;
                 }
             }
             _matched.Clear();
@@ -91,7 +91,7 @@ namespace Coppice.Unity
 
         private void SetHidden(SceneInstance instance, bool hidden)
         {
-            if (instance.SetHidden(hidden) && RebuildTerrainColliders && instance.Owner is Terrain terrain)
+            if (instance.SetHidden(hidden) && RebuildTerrainColliders && instance.Source is Terrain terrain)
             {
                 _changedTerrains.Add(terrain);
             }

@@ -8,7 +8,7 @@ namespace Coppice.Unity
     public sealed class FoliageModel
     {
         [Tooltip("The name of the mesh in the world file.")]
-        public string Name = "";
+        public string MeshName = "";
 
         public Mesh? Mesh;
 

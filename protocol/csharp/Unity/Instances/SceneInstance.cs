@@ -18,14 +18,14 @@ namespace Coppice.Unity
         private SceneInstance(CoppiceInstance marker)
         {
             Transform pose = marker.transform;
-            Owner = marker;
+            Source = marker;
             MeshName = AsImported(marker.MeshName);
             (Position, Rotation, Scale) = (pose.position, pose.rotation, pose.lossyScale);
         }
 
         private SceneInstance(Terrain terrain, int index, TreeInstance tree, string meshName)
         {
-            (Owner, MeshName) = (terrain, meshName);
+            (Source, MeshName) = (terrain, meshName);
             (_terrainData, _treeIndex, _tree) = (terrain.terrainData, index, tree);
             // A tree's position runs from 0 to 1 across its terrain, which Unity neither turns nor scales.
             Position = terrain.GetPosition() + Vector3.Scale(tree.position, _terrainData.size);
@@ -34,7 +34,7 @@ namespace Coppice.Unity
         }
 
         /// <summary>Its terrain or its marker.</summary>
-        public Component Owner { get; }
+        public Component Source { get; }
 
         /// <summary>Its marker's name for it, or else its prefab's. It is empty if the prefab is missing.</summary>
         public string MeshName { get; }
@@ -76,7 +76,7 @@ namespace Coppice.Unity
         {
             if (hidden == IsHidden) return false;
             IsHidden = hidden;
-            if (Owner is CoppiceInstance marker)
+            if (Source is CoppiceInstance marker)
             {
                 if (marker != null) marker.gameObject.SetActive(!hidden);
             }

@@ -24,10 +24,10 @@ namespace Coppice.Unity
             return made;
         }
 
-        internal void Show(Wall wall, WallGeometry geometry, WallMaterials materials)
+        internal void Show(Wall wall, WallGeometry geometry, WallAppearance appearance)
         {
             Definition = wall;
-            _renderer.Show(wall, geometry.GetMesh(wall.Name), materials);
+            _renderer.Show(wall, geometry.GetMesh(wall.Name), appearance);
             _renderer.IsVisible = !wall.Open;
             IReadOnlyList<WallBox> boxes = geometry.GetBoxes(wall.Name);
             while (_colliders.Count < boxes.Count) _colliders.Add(gameObject.AddComponent<BoxCollider>());

@@ -9,13 +9,13 @@ namespace Coppice.Unity
     /// Keeps a child with a <see cref="CoppiceWall"/> for each wall that stands, drops the pieces that fall, and shows
     /// the player's own hits at once. Do not move its object while it has walls.
     /// </summary>
-    public sealed class CoppiceWalls : WorldView
+    public sealed class CoppiceWalls : WorldComponent
     {
-        public List<WallMaterials> Materials = new();
+        public List<WallAppearance> Materials = new();
         public Debris Debris = new();
 
         private readonly Dictionary<string, CoppiceWall> _walls = new();
-        private readonly Dictionary<string, WallMaterials> _materials = new();
+        private readonly Dictionary<string, WallAppearance> _appearances = new();
         private readonly List<CoppiceWall> _changed = new();
 
         /// <summary>A wall has appeared, or has been damaged, repaired, opened or shut.</summary>
@@ -53,7 +53,7 @@ namespace Coppice.Unity
             for (int at = Math.Max(0, pieces.Count - Debris.MaxPieces); at < pieces.Count; at++)
             {
                 Wall wall = pieces[at].Wall;
-                if (!wall.Open) Debris.Drop(pieces[at], MaterialsOf(wall), DirectionOfHit(batch, wall), transform);
+                if (!wall.Open) Debris.Drop(pieces[at], AppearanceOf(wall), DirectionOfHit(batch, wall), transform);
             }
         }
 
@@ -67,7 +67,7 @@ namespace Coppice.Unity
                 if (world.FindWall(wallName) is { } wall)
                 {
                     if (shown == null) _walls[wallName] = shown = CoppiceWall.Create(wallName, transform);
-                    shown.Show(wall, Geometry, MaterialsOf(wall));
+                    shown.Show(wall, Geometry, AppearanceOf(wall));
                     _changed.Add(shown);
                 }
                 else if (_walls.Remove(wallName) && shown != null)
@@ -86,7 +86,7 @@ namespace Coppice.Unity
                 if (wall != null) Destroy(wall.gameObject);
             }
             _walls.Clear();
-            _materials.Clear();
+            _appearances.Clear();
             Debris.Clear();
             Geometry = null;
         }
@@ -126,18 +126,20 @@ namespace Coppice.Unity
             }
         }
 
-        private WallMaterials MaterialsOf(Wall wall) => _materials.TryGetValue(wall.Material, out WallMaterials? known)
-            ? known
-            : _materials[wall.Material] = FindMaterials(wall.Material);
+        private WallAppearance AppearanceOf(Wall wall) =>
+            _appearances.TryGetValue(wall.Material, out WallAppearance? known)
+                ? known
+                : _appearances[wall.Material] = FindAppearance(wall.Material);
 
-        private WallMaterials FindMaterials(string material)
+        private WallAppearance FindAppearance(string material)
         {
-            WallMaterials? found = Materials.Find(it => it.Name == material) ?? Materials.Find(it => it.Name == "");
+            WallAppearance? found = Materials.Find(it => it.MaterialName == material)
+                ?? Materials.Find(it => it.MaterialName == "");
             if (found == null || found.Surface == null)
             {
                 Debug.LogWarning($"Coppice: the Materials have no surface for walls of '{material}'.", this);
             }
-            return found ?? new WallMaterials();
+            return found ?? new WallAppearance();
         }
     }
 }

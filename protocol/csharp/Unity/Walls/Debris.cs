@@ -19,22 +19,25 @@ namespace Coppice.Unity
         public float KilogramsPerCubicMetre = 1000;
 
         [Tooltip("How fast a piece leaves in the direction of the hit that brought it down.")]
-        public float MetresPerSecond = 2;
+        public float LaunchMetresPerSecond = 2;
 
         private readonly Queue<(GameObject Piece, float EndSeconds)> _pieces = new();
 
-        internal void Drop(FallenPiece piece, WallMaterials materials, Vec3? direction, Transform parent)
+        internal void Drop(FallenPiece piece, WallAppearance appearance, Vec3? direction, Transform parent)
         {
             Wall wall = piece.Wall;
             var renderer = WallRenderer.Create($"{wall.Name} (fallen)", parent);
-            renderer.Show(wall, piece.Mesh, materials);
+            renderer.Show(wall, piece.Mesh, appearance);
             GameObject holder = renderer.gameObject;
             CoppiceWall.Fit(holder.AddComponent<BoxCollider>(), piece.Bounds);
             Rigidbody body = holder.AddComponent<Rigidbody>();
             double volume = piece.Cells.Count * wall.CellSize * wall.CellSize * wall.Thickness;
             body.mass = (float)volume * KilogramsPerCubicMetre;
             body.maxDepenetrationVelocity = MaxSeparationMetresPerSecond;
-            if (direction is { } along) body.AddForce(along.ToUnity() * MetresPerSecond, ForceMode.VelocityChange);
+            if (direction is { } along)
+            {
+                body.AddForce(along.ToUnity() * LaunchMetresPerSecond, ForceMode.VelocityChange);
+            }
             _pieces.Enqueue((holder, Time.time + LifetimeSeconds));
             RemoveOld();
         }

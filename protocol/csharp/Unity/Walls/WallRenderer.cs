@@ -7,7 +7,7 @@ namespace Coppice.Unity
 {
     /// <summary>Draws a wall or a fallen piece, and owns its mesh. Submesh 1 has the broken faces.</summary>
     [AddComponentMenu("")]
-    public sealed class WallRenderer : MonoBehaviour
+    internal sealed class WallRenderer : MonoBehaviour
     {
         private const int MaxVerticesFor16Bits = 65535;
 
@@ -35,12 +35,12 @@ namespace Coppice.Unity
             return made;
         }
 
-        internal void Show(Wall wall, WallMesh shape, WallMaterials materials)
+        internal void Show(Wall wall, WallMesh shape, WallAppearance appearance)
         {
             transform.SetPositionAndRotation(
                 (wall.Origin ?? default).ToUnity(), UnityAxes.Rotation(wall.Yaw, wall.Pitch, wall.Roll));
             _renderer.sharedMaterials =
-                new[] { materials.Surface!, materials.Broken != null ? materials.Broken : materials.Surface! };
+                new[] { appearance.Surface!, appearance.Broken != null ? appearance.Broken : appearance.Surface! };
             _mesh.Clear();
             // Setting the format leaves one submesh, so it comes first.
             _mesh.indexFormat = shape.VertexCount > MaxVerticesFor16Bits ? IndexFormat.UInt32 : IndexFormat.UInt16;

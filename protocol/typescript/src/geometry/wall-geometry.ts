@@ -72,11 +72,11 @@ export class WallGeometry {
 
   /** What is left of a wall, as one closed mesh. */
   mesh(wall: string): Mesh {
-    return joinMeshes(this.patches(wall));
+    return joinMeshes(this.meshPatches(wall));
   }
 
   /** The same triangles in up to 144 parts. A part that has not changed is the same object as before. */
-  patches(wall: string): Mesh[] {
+  meshPatches(wall: string): Mesh[] {
     const known = this.meshers.get(wall);
     if (known) return known.patches();
     const shape = this.shown(this.standing(wall));

@@ -9,7 +9,7 @@ export type InstanceState = "standing" | "active" | "depleted" | "gone" | "remov
 const STATES: readonly InstanceState[] = ["standing", "active", "depleted", "gone", "removed"];
 
 /** What the `state` of a planted instance, or of an instance in an event, stands for. */
-export function stateOf(code = 0): InstanceState {
+export function stateOf(code: number): InstanceState {
   return STATES[code] ?? "unknown";
 }
 

@@ -72,7 +72,13 @@ export class SpawnerItemStore extends ItemStore {
   }
 
   report(batch: Batch, index: number, before: Value, after: Value, live: boolean): void {
-    batch.instances.push({ spawner: this.name, index, before: stateOf(before?.[0]), after: stateOf(after?.[0]), live });
+    batch.instances.push({
+      spawner: this.name,
+      index,
+      before: stateOf(before?.[0] ?? 0),
+      after: stateOf(after?.[0] ?? 0),
+      live,
+    });
   }
 }
 

@@ -56,7 +56,7 @@ export class Replica {
   /** A planted instance that the client does not hold is `removed`. */
   state(spawner: string, index: number): InstanceState {
     const { items } = this.ofSpawner(spawner);
-    if (index < FIRST_PLANTED_INDEX) return stateOf(items.get(index)?.[0]);
+    if (index < FIRST_PLANTED_INDEX) return stateOf(items.get(index)?.[0] ?? 0);
     const instance = this.plantedInstance(index);
     return instance ? stateOf(instance.state) : "removed";
   }

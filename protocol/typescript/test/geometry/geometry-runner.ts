@@ -83,7 +83,7 @@ export class GeometryRunner {
   }
 
   private describeMesh(wall: string): void {
-    const [before, patches] = [this.lastPatches.get(wall) ?? [], this.geometry.patches(wall)];
+    const [before, patches] = [this.lastPatches.get(wall) ?? [], this.geometry.meshPatches(wall)];
     this.lastPatches.set(wall, patches);
     const rebuilt = patches.filter((patch, index) => patch !== before[index]).length;
     this.addLine("mesh", patches.length, rebuilt, summary(this.geometry.mesh(wall)));

@@ -66,7 +66,7 @@ namespace Coppice.Tests
             IEnumerable<Vector3> placed = world.Layout.Spawners.SelectMany(spawner => Enumerable
                 .Range(0, spawner.Instances).Where(index => !hidden.Contains((spawner.Name, index)))
                 .Select(index => UnityGame.InRow(spawner, index)));
-            IEnumerable<Vector3> planted = world.GetPlanted().Select(index => world.FindPlanted(index)!)
+            IEnumerable<Vector3> planted = world.GetPlanted().Select(index => world.FindPlantedInstance(index)!)
                 .Where(it => it.State == 0).Select(it => new Vector3(it.X, it.Z, it.Y));
             Check.Lines(Sorted(placed.Concat(planted)), Sorted(UnityGame.DrawnPositions()));
 

@@ -52,7 +52,7 @@ namespace Coppice.Tests
         public static FoliageModel Model(string name)
         {
             var material = new Material(null) { enableInstancing = true };
-            return new FoliageModel { Name = name, Mesh = new Mesh(), Materials = new[] { material } };
+            return new FoliageModel { MeshName = name, Mesh = new Mesh(), Materials = new[] { material } };
         }
 
         public static void Near(Vector3 expected, Vector3 actual) =>
@@ -71,7 +71,7 @@ namespace Coppice.Tests
         public CoppiceWalls AddWalls()
         {
             CoppiceWalls walls = Add<CoppiceWalls>();
-            walls.Materials.Add(new WallMaterials { Surface = new Material(null), Broken = new Material(null) });
+            walls.Materials.Add(new WallAppearance { Surface = new Material(null), Broken = new Material(null) });
             return walls;
         }
 

@@ -96,7 +96,7 @@ namespace Coppice.Tests
 
         private void DescribeMesh(string wall)
         {
-            IReadOnlyList<WallMesh> patches = _geometry.GetPatches(wall);
+            IReadOnlyList<WallMesh> patches = _geometry.GetMeshPatches(wall);
             IReadOnlyList<WallMesh> before = _lastPatches.GetValueOrDefault(wall) ?? Array.Empty<WallMesh>();
             _lastPatches[wall] = patches;
             int rebuilt = patches.Where((patch, at) => at >= before.Count || patch != before[at]).Count();

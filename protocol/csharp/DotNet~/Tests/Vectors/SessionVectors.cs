@@ -179,7 +179,7 @@ namespace Coppice.Tests
             {
                 Add("definition", wall.Name, Definition(wall), Round(1000 * World.GetShareLeft(wall.Name)));
             }
-            foreach (int index in World.GetPlanted()) Add("planted", index, Word(World.FindPlanted(index)));
+            foreach (int index in World.GetPlanted()) Add("planted", index, Word(World.FindPlantedInstance(index)));
         }
 
         private void DescribePlaces()

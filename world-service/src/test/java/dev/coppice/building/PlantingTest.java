@@ -31,7 +31,7 @@ class PlantingTest extends BaseFixture {
 
         int index = assertOk(game.ask(asked)).getIndex();
 
-        assertThat(seen().planted(index))
+        assertThat(seen().plantedInstance(index))
                 .isEqualTo(Proto.Planted.newBuilder()
                         .setSpawner("garden")
                         .setMesh("Oak")
@@ -67,13 +67,13 @@ class PlantingTest extends BaseFixture {
         int index = game.ask(plant("first", "Sapling", 5, 6)).getIndex();
 
         harness.advance(Duration.ofSeconds(58));
-        assertThat(seen().planted(index).getMesh()).isEqualTo("Sapling");
+        assertThat(seen().plantedInstance(index).getMesh()).isEqualTo("Sapling");
         harness.advance(Duration.ofSeconds(2));
-        assertThat(seen().planted(index).getMesh()).isEqualTo("Young");
+        assertThat(seen().plantedInstance(index).getMesh()).isEqualTo("Young");
 
         harness.crash(Duration.ofHours(2));
         Stream.of(watcher, oldWatcher).forEach(HarnessClient::reconnect);
-        assertThat(seen().planted(index).getMesh()).isEqualTo("Oak");
+        assertThat(seen().plantedInstance(index).getMesh()).isEqualTo("Oak");
     }
 
     @Test
@@ -146,7 +146,7 @@ class PlantingTest extends BaseFixture {
 
         assertThat(IntStream.of(world.planted()))
                 .hasSize(1_500)
-                .allMatch(index -> world.planted(index).getX() >= 5_000);
+                .allMatch(index -> world.plantedInstance(index).getX() >= 5_000);
         assertThat(ann.desyncs).isEmpty();
     }
 }

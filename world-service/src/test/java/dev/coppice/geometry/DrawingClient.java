@@ -32,7 +32,7 @@ final class DrawingClient {
     void drawFrame() {
         for (Batch batch : client.batches) {
             geometry.apply(batch);
-            pieces.addAll(FallenPiece.in(world, batch));
+            pieces.addAll(FallenPiece.findAll(world, batch));
         }
         client.forget();
         for (String name : geometry.update()) {

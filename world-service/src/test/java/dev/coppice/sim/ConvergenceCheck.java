@@ -43,7 +43,7 @@ final class ConvergenceCheck {
         int held = 0;
         for (SpawnerState spawner : world.resources().spawners()) {
             for (Instance real : spawner.after(Protocol.FIRST_PLANTED_INDEX - 1).toList()) {
-                Proto.Planted copy = replica.planted(real.index());
+                Proto.Planted copy = replica.plantedInstance(real.index());
                 if (copy == null
                         ? client.protocolVersion > 1 && client.mustSee(real.at())
                         : !copy.getMesh().equals(real.mesh())

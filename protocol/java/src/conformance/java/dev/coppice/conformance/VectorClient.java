@@ -209,7 +209,7 @@ final class VectorClient implements ClientListener {
                         definition(wall),
                         Math.round(1000 * world.shareLeft(wall.getName()))));
         for (int index : world.planted()) {
-            addLine("planted", index, planted(world.planted(index)));
+            addLine("planted", index, planted(world.plantedInstance(index)));
         }
     }
 

@@ -186,13 +186,34 @@ public final class ClientCore {
 
     /** For a player: uses one of the world's tools. */
     public CompletableFuture<Proto.Answer> use(String tool, Proto.Target target) {
+        return use(tool, target, 0, "");
+    }
+
+    /**
+     * For a player: uses a tool that builds or plants at the target's point.
+     *
+     * @param yaw in degrees
+     * @param owner one of the player's groups, or empty for the player
+     */
+    public CompletableFuture<Proto.Answer> use(String tool, Proto.Target target, double yaw, String owner) {
         return submit(Proto.Request.newBuilder()
-                .setUseTool(Proto.UseTool.newBuilder().setTool(tool).setTarget(withLayout(target))));
+                .setUseTool(Proto.UseTool.newBuilder()
+                        .setTool(tool)
+                        .setTarget(withLayout(target))
+                        .setYaw(yaw)
+                        .setOwner(owner)));
     }
 
     /** For a game server: hits for any player, with any damage. */
     public CompletableFuture<Proto.Answer> hit(String player, Proto.Damage damage, Proto.Target target) {
+        return hit(player, damage, target, List.of());
+    }
+
+    /** For a game server: hits for a player who belongs to these groups. */
+    public CompletableFuture<Proto.Answer> hit(
+            String player, Proto.Damage damage, Proto.Target target, List<String> groups) {
         return submit(Proto.Request.newBuilder()
+                .addAllGroups(groups)
                 .setHit(Proto.Hit.newBuilder()
                         .setPlayer(player)
                         .setDamage(damage)

@@ -4,6 +4,7 @@ import dev.coppice.protocol.MalformedException;
 import dev.coppice.protocol.Proto;
 import dev.coppice.protocol.StatLine;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -140,14 +141,26 @@ public final class CoppiceClient implements AutoCloseable {
         return sent(core.request(request));
     }
 
-    /** See {@link ClientCore#use}. */
+    /** See {@link ClientCore#use(String, Proto.Target)}. */
     public synchronized CompletableFuture<Proto.Answer> use(String tool, Proto.Target target) {
         return sent(core.use(tool, target));
     }
 
-    /** See {@link ClientCore#hit}. */
+    /** See {@link ClientCore#use(String, Proto.Target, double, String)}. */
+    public synchronized CompletableFuture<Proto.Answer> use(
+            String tool, Proto.Target target, double yaw, String owner) {
+        return sent(core.use(tool, target, yaw, owner));
+    }
+
+    /** See {@link ClientCore#hit(String, Proto.Damage, Proto.Target)}. */
     public synchronized CompletableFuture<Proto.Answer> hit(String player, Proto.Damage damage, Proto.Target target) {
         return sent(core.hit(player, damage, target));
+    }
+
+    /** See {@link ClientCore#hit(String, Proto.Damage, Proto.Target, List)}. */
+    public synchronized CompletableFuture<Proto.Answer> hit(
+            String player, Proto.Damage damage, Proto.Target target, List<String> groups) {
+        return sent(core.hit(player, damage, target, groups));
     }
 
     /** See {@link ClientCore#reset}. */

@@ -89,7 +89,7 @@ public final class Replica {
         if (index < Protocol.FIRST_PLANTED_INDEX) {
             return InstanceState.of(store.items.get(index));
         }
-        Proto.Planted instance = planted(index);
+        Proto.Planted instance = plantedInstance(index);
         return instance == null ? InstanceState.REMOVED : InstanceState.ofCode(instance.getState());
     }
 
@@ -99,7 +99,7 @@ public final class Replica {
     }
 
     /** Null if there is none with this index in view. */
-    public Proto.@Nullable Planted planted(int index) {
+    public Proto.@Nullable Planted plantedInstance(int index) {
         return ItemStore.OfPlanted.parse(shards.planted.items.get(index));
     }
 

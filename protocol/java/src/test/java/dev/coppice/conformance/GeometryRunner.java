@@ -48,7 +48,7 @@ final class GeometryRunner implements ClientListener {
     @Override
     public void onBatch(Replica world, Batch batch) {
         geometry.apply(batch);
-        for (FallenPiece piece : FallenPiece.in(world, batch)) {
+        for (FallenPiece piece : FallenPiece.findAll(world, batch)) {
             String cells = IntStream.of(piece.cells()).mapToObj(String::valueOf).collect(Collectors.joining(","));
             addLine("piece", piece.wall().getName(), cells, describe(piece.bounds()), describe(piece.mesh()));
         }
@@ -92,7 +92,7 @@ final class GeometryRunner implements ClientListener {
 
     private void describeMesh(String wall) {
         List<Mesh> before = lastPatches.getOrDefault(wall, List.of());
-        List<Mesh> patches = geometry.patches(wall);
+        List<Mesh> patches = geometry.meshPatches(wall);
         lastPatches.put(wall, patches);
         long rebuilt = IntStream.range(0, patches.size())
                 .filter(at -> at >= before.size() || !patches.get(at).equals(before.get(at)))

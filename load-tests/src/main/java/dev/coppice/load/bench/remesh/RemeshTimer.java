@@ -88,7 +88,7 @@ public final class RemeshTimer implements Callable<Integer> {
             long start = System.nanoTime();
             geometry.apply(batch);
             geometry.update();
-            geometry.patches(wall);
+            geometry.meshPatches(wall);
             long patched = System.nanoTime();
             Mesh remeshed = geometry.mesh(wall);
             long joined = System.nanoTime();
@@ -104,7 +104,7 @@ public final class RemeshTimer implements Callable<Integer> {
         private void timeWhole(Replica world) {
             long start = System.nanoTime();
             var fresh = new WallGeometry(world);
-            fresh.patches(wall);
+            fresh.meshPatches(wall);
             long patched = System.nanoTime();
             Mesh whole = fresh.mesh(wall);
             wholeMeshNanos += System.nanoTime() - start;

@@ -34,7 +34,7 @@ public final class FallenPiece {
     }
 
     /** The pieces that have just fallen, in order of wall name and then of lowest cell. Call it in {@code onBatch}. */
-    public static List<FallenPiece> in(Replica world, Batch batch) {
+    public static List<FallenPiece> findAll(Replica world, Batch batch) {
         var byWall = new TreeMap<String, NavigableMap<Integer, CellSpans>>();
         for (Batch.CellChange change : batch.cells()) {
             Proto.Wall wall = change.live() && change.after().fallen() ? world.wall(change.wall()) : null;

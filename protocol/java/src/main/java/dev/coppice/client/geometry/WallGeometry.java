@@ -109,11 +109,11 @@ public final class WallGeometry {
 
     /** What is left of a wall, as one closed mesh with arrays of its own. */
     public Mesh mesh(String wall) {
-        return Mesh.join(patches(wall));
+        return Mesh.join(meshPatches(wall));
     }
 
     /** The same triangles in up to 144 parts. A part that has not changed is the same object as before. */
-    public List<Mesh> patches(String wall) {
+    public List<Mesh> meshPatches(String wall) {
         if (world.isDamaged(wall) || predictions.values().stream().anyMatch(hit -> hit.cells.containsKey(wall))) {
             return meshers.computeIfAbsent(wall, name -> new WallMesher(shown(name)))
                     .patches();

@@ -6,7 +6,7 @@ namespace Coppice.Unity
     /// A component that shows part of a connection's world. It may be enabled at any time, and starts again when the
     /// level changes.
     /// </summary>
-    public abstract class WorldView : MonoBehaviour
+    public abstract class WorldComponent : MonoBehaviour
     {
         [Tooltip("If this is empty, the one on this object or on a parent is used.")]
         public CoppiceConnection? Connection;
@@ -14,7 +14,7 @@ namespace Coppice.Unity
         private CoppiceConnection? _followed;
         private bool _isFirstFrame;
 
-        private protected WorldView() { }
+        private protected WorldComponent() { }
 
         /// <summary>The replica that it shows, or null before the join.</summary>
         public Replica? World { get; private set; }

@@ -7,7 +7,7 @@ using UnityEngine;
 namespace Coppice.Unity
 {
     /// <summary>Loads the placements of some spawners, and then follows which of their instances stand.</summary>
-    public abstract class SpawnerView : WorldView
+    public abstract class SpawnerComponent : WorldComponent
     {
         private const float RetrySeconds = 5;
 
@@ -20,7 +20,7 @@ namespace Coppice.Unity
         private Task<Placements>? _loading;
         private float _retryAtSeconds;
 
-        private protected SpawnerView() { }
+        private protected SpawnerComponent() { }
 
         /// <summary>Whether it has joined, and has the placements of all its spawners.</summary>
         public bool IsLoaded => World != null && _waiting.Count == 0;

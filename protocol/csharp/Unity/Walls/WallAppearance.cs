@@ -5,10 +5,10 @@ namespace Coppice.Unity
 {
     /// <summary>How to draw the walls of one of the world's materials. A texture repeats once a metre.</summary>
     [Serializable]
-    public sealed class WallMaterials
+    public sealed class WallAppearance
     {
         [Tooltip("The name of the material in the world file. An empty name serves for all that are not listed.")]
-        public string Name = "";
+        public string MaterialName = "";
 
         public Material? Surface;
 
