@@ -75,7 +75,7 @@ export function RollbackPreview({ world, path, body, label, question, onUndo }: 
 
   const summary = summaryOf(report);
   const differs = summary !== summaryOf(previewed) || report.skippedCount !== previewed.skippedCount;
-  const changesNothing = applied ? id === undefined : report.events + report.wallCount + report.instanceCount === 0;
+  const changesNothing = applied ? id === undefined : report.eventCount + report.wallCount + report.instanceCount === 0;
   const period = since && until && ` It covers ${toTimeText(since)} to ${toTimeText(until)}.`;
   return (
     <div className="body">
@@ -130,8 +130,8 @@ export function RollbackPreview({ world, path, body, label, question, onUndo }: 
 }
 
 /** Such as `20 events, on 3 walls and 1 instance.` */
-function summaryOf({ events, wallCount, instanceCount }: RollbackView): string {
+function summaryOf({ eventCount, wallCount, instanceCount }: RollbackView): string {
   const things = [wallCount > 0 && plural(wallCount, "wall"), instanceCount > 0 && plural(instanceCount, "instance")];
   const on = things.filter(Boolean).join(" and ");
-  return `${plural(events, "event")}${on && `, on ${on}`}.`;
+  return `${plural(eventCount, "event")}${on && `, on ${on}`}.`;
 }

@@ -14,8 +14,8 @@ function labelOf({ name, change, was }: SpawnerChange): string {
 
 /** What differs between the two levels, whatever has been played in them. */
 export function ChangeTables({ changes }: { changes: LevelChanges }): ReactNode {
-  const { spawners, spawnerCount, walls, wallList, others, otherCount } = changes;
-  const mostRemovedFirst = spawners.toSorted((a, b) => b.instances.removed - a.instances.removed);
+  const { spawners, spawnerCount, wallTotals, walls, others, otherCount } = changes;
+  const mostRemovedFirst = spawners.toSorted((a, b) => b.instanceTotals.removed - a.instanceTotals.removed);
   return (
     <>
       <ReportTable
@@ -23,15 +23,15 @@ export function ChangeTables({ changes }: { changes: LevelChanges }): ReactNode 
         columns={["Spawner", "Before", "After", "Added", "Removed", "Moved", "Changed"]}
         rows={mostRemovedFirst.map((spawner) => [
           labelOf(spawner),
-          ...(["before", "after", ...CHANGES] as const).map((column) => spawner.instances[column]),
+          ...(["before", "after", ...CHANGES] as const).map((column) => spawner.instanceTotals[column]),
         ])}
         total={spawnerCount}
       />
       <ReportTable
         title="Walls"
         columns={["Wall", "Change"]}
-        rows={wallList.map((wall) => [wall.name, describe(wall)])}
-        total={CHANGES.reduce((sum, change) => sum + walls[change], 0)}
+        rows={walls.map((wall) => [wall.name, describe(wall)])}
+        total={CHANGES.reduce((sum, change) => sum + wallTotals[change], 0)}
       />
       <ReportTable
         title="Rules and settings"

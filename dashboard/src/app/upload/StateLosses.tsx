@@ -14,7 +14,7 @@ const KINDS: Readonly<Record<keyof Counts, string>> = {
   planted: "Planted instances",
   cells: "Wall cells",
   builtWalls: "Built walls",
-  changedWalls: "Changed walls",
+  patchedWalls: "Patched walls",
   removedWalls: "Removed walls",
   blockers: "Blockers",
   territories: "Territories",

@@ -25,7 +25,9 @@ function Verdict({ report }: { report: RevisionView }): ReactNode {
         The world already has these files.
       </Notice>
     );
-  const level = changes ? `${tallyText("Instances", changes.instances)} ${tallyText("Walls", changes.walls)}` : size;
+  const level = changes
+    ? `${tallyText("Instances", changes.instanceTotals)} ${tallyText("Walls", changes.wallTotals)}`
+    : size;
   const removed = removals(report);
   if (dropsState(report))
     return (

@@ -22,7 +22,7 @@ export function dropsState({ dropped, losses }: RevisionView): boolean {
 export function removals({ changes }: RevisionView): string {
   const part = (tally: Tally | undefined, noun: string): string =>
     tally?.removed ? `${count(tally.removed)} of ${plural(tally.before, noun)}` : "";
-  return [part(changes?.instances, "instance"), part(changes?.walls, "wall")].filter(Boolean).join(" and ");
+  return [part(changes?.instanceTotals, "instance"), part(changes?.wallTotals, "wall")].filter(Boolean).join(" and ");
 }
 
 /** Such as `Instances go from 3,000 to 30: 2,970 removed.` */

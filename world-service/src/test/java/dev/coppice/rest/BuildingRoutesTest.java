@@ -98,7 +98,7 @@ class BuildingRoutesTest {
                 .ok();
 
         JsonNode run =
-                world.send("PUT", "/walls/front?dryRun&player=bob", FRONT).ok().get("dryRun");
+                world.send("PUT", "/walls/front?dryRun&player=bob", FRONT).ok().get("dryRunResult");
         assertThat(run.toString())
                 .isEqualTo(
                         "{'overlaps':[],'stands':true,'cellsFalling':0,'territories':[{'id':'claim','owner':'clan'}],'protectedBy':'claim'}"

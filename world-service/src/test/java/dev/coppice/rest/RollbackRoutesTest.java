@@ -51,7 +51,7 @@ class RollbackRoutesTest extends HistoryFixture {
                 .isEqualTo(world.get("/rewards").each("id").get(0));
         assertThat(world.get("/events?kind=rollback").each("rollback")).containsOnly(String.valueOf(id));
         assertThat(world.post("/rollback", MALLORY)
-                        .has("{'events': 0, 'walls': []}")
+                        .has("{'eventCount': 0, 'walls': []}")
                         .json()
                         .has("id"))
                 .isFalse();
@@ -90,10 +90,10 @@ class RollbackRoutesTest extends HistoryFixture {
         shoot("bob", 1.1, 1.1, 0.02);
         String hash = world.hash();
 
-        world.post("/rollback", MALLORY).has("{'events': 1, 'walls': []}");
+        world.post("/rollback", MALLORY).has("{'eventCount': 1, 'walls': []}");
 
         assertThat(world.hash()).isEqualTo(hash);
-        world.post("/rollback", MALLORY).has("{'events': 0}");
+        world.post("/rollback", MALLORY).has("{'eventCount': 0}");
     }
 
     @Test
@@ -105,7 +105,7 @@ class RollbackRoutesTest extends HistoryFixture {
         shoot("mallory", 1.1, 1.1, 0.02);
         remove("bob", "low");
 
-        world.post("/rollback", MALLORY).has("{'events': 3}");
+        world.post("/rollback", MALLORY).has("{'eventCount': 3}");
         world.post("/rollback", MALLORY.replace("mallory", "bob")).ok();
 
         assertThat(world.hash()).isEqualTo(intact);
@@ -140,7 +140,7 @@ class RollbackRoutesTest extends HistoryFixture {
         shoot("mallory", 1.1, 0.1, 0.01);
         wreck("bob");
 
-        world.post("/rollback", MALLORY).has("{'events': 1, 'skipped': []}");
+        world.post("/rollback", MALLORY).has("{'eventCount': 1, 'skipped': []}");
         world.get("/walls/high").has("{'destroyed': true}");
 
         shoot("eve", 1.1, 0.1, 0.01);
@@ -215,7 +215,7 @@ class RollbackRoutesTest extends HistoryFixture {
         String before = world.hash();
 
         JsonNode report = world.post("/rollback", MALLORY)
-                .has("{'events': 0, 'rewards': []}")
+                .has("{'eventCount': 0, 'rewards': []}")
                 .json();
 
         assertThat(report.get("skipped").findValuesAsString("reason"))

@@ -133,7 +133,7 @@ class UploadReportTest {
         put("", SmallWorld.YAML.replace("[20, 18, 0]", "[20, 17, 0]")).ok();
         served.fell("wood", 1).ok();
         JsonNode report = restore.apply("?dryRun").ok();
-        assertThat(report.at("/changes/instances/moved").asInt()).isOne();
+        assertThat(report.at("/changes/instanceTotals/moved").asInt()).isOne();
         served.fell("wood", 2).ok();
 
         Reply refusal = restore.apply(agreed(report, "agreement")).isProblem(409, "not agreed to");

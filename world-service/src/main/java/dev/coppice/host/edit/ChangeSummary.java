@@ -44,12 +44,12 @@ final class ChangeSummary {
 
     private void addChanges(LevelChanges changes) {
         if (changes.spawnerCount() > 0) {
-            lines.add("Instances: " + describe(changes.instances()));
+            lines.add("Instances: " + describe(changes.instanceTotals()));
             addList(changes.spawners(), changes.spawnerCount(), ChangeSummary::describe);
         }
-        if (changes.walls().differences() > 0) {
-            lines.add("Walls: " + describe(changes.walls()));
-            addList(changes.wallList(), changes.walls().differences(), ChangeSummary::describe);
+        if (changes.wallTotals().differences() > 0) {
+            lines.add("Walls: " + describe(changes.wallTotals()));
+            addList(changes.walls(), changes.wallTotals().differences(), ChangeSummary::describe);
         }
         if (changes.otherCount() > 0) {
             lines.add("Rules:");
@@ -104,10 +104,10 @@ final class ChangeSummary {
         return spawner.name() + ": "
                 + switch (spawner.change()) {
                     case RENAMED -> "renamed from " + spawner.was();
-                    case ADDED -> "new spawner of " + number(spawner.instances().after());
+                    case ADDED -> "new spawner of " + number(spawner.instanceTotals().after());
                     case REMOVED ->
-                        "removed, with its " + number(spawner.instances().before());
-                    default -> describe(spawner.instances());
+                        "removed, with its " + number(spawner.instanceTotals().before());
+                    default -> describe(spawner.instanceTotals());
                 };
     }
 

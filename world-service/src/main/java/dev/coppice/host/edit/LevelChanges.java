@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param others the resource types, tools, materials, territories, wall shapes and settings that differ
  */
 public record LevelChanges(
-        Tally instances,
-        Tally walls,
+        Tally instanceTotals,
+        Tally wallTotals,
         List<SpawnerChange> spawners,
         int spawnerCount,
-        List<EntryChange> wallList,
+        List<EntryChange> walls,
         List<EntryChange> others,
         int otherCount) {
     /** Nothing is counted twice: what has both moved and changed has moved. */
@@ -54,7 +54,7 @@ public record LevelChanges(
      * @param was its old name, if it is renamed
      */
     public record SpawnerChange(
-            String name, ChangeKind change, @Nullable String was, Tally instances) {}
+            String name, ChangeKind change, @Nullable String was, Tally instanceTotals) {}
 
     /**
      * An entry of a section of the world file that differs.

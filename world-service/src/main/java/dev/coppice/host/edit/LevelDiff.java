@@ -28,7 +28,7 @@ public final class LevelDiff {
         List<SpawnerChange> all = spawners.stream().map(SpawnerDiff::summary).toList();
         List<SpawnerChange> differing = all.stream()
                 .filter(spawner -> spawner.change() != ChangeKind.UNCHANGED)
-                .sorted(Comparator.comparing(spawner -> -spawner.instances().differences()))
+                .sorted(Comparator.comparing(spawner -> -spawner.instanceTotals().differences()))
                 .toList();
         var sections = new SectionDiff();
         List<WallPlan> oldWalls =
@@ -39,7 +39,7 @@ public final class LevelDiff {
         Tally wallTally = Tally.of(oldWalls.size(), newWalls.size(), change ->
                 (int) walls.stream().filter(wall -> wall.change() == change).count());
         changes = new LevelChanges(
-                all.stream().map(SpawnerChange::instances).reduce(Tally.NONE, Tally::plus),
+                all.stream().map(SpawnerChange::instanceTotals).reduce(Tally.NONE, Tally::plus),
                 wallTally,
                 first(differing),
                 differing.size(),

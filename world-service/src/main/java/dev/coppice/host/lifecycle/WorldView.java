@@ -5,6 +5,7 @@ import dev.coppice.host.loop.WorldSummary;
 import dev.coppice.protocol.Hashes;
 import dev.coppice.storage.database.MatchRow;
 import dev.coppice.world.clock.Durations;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +40,11 @@ public record WorldView(
     /** {@code outdated} is whether the template has had a new definition, or been deleted, since the match was made. */
     public record MatchView(
             String template,
-            String createdAt,
-            @Nullable String expiresAt,
+            @Schema(format = "date-time") String createdAt,
+            @Schema(format = "date-time") @Nullable String expiresAt,
             @Nullable String idle,
             boolean durable,
-            @Nullable String asOf,
+            @Schema(format = "date-time") @Nullable String asOf,
             boolean outdated) {
         public static MatchView of(MatchRow match, boolean outdated) {
             return new MatchView(

@@ -50,7 +50,7 @@ public record RevisionView(
             long blockers,
             long territories,
             long season,
-            long changedWalls,
+            long patchedWalls,
             long planted) {
         public static Counts of(ToLongFunction<What> count) {
             return new Counts(
@@ -61,7 +61,7 @@ public record RevisionView(
                     count.applyAsLong(What.BLOCKERS),
                     count.applyAsLong(What.TERRITORIES),
                     count.applyAsLong(What.SEASON),
-                    count.applyAsLong(What.CHANGED_WALLS),
+                    count.applyAsLong(What.PATCHED_WALLS),
                     count.applyAsLong(What.PLANTED));
         }
     }

@@ -28,7 +28,7 @@ public record RollbackView(
         @Nullable Instant since,
         @Nullable Instant until,
         @Nullable Instant completeSince,
-        int events,
+        int eventCount,
         List<RollbackWall> walls,
         int wallCount,
         List<RollbackInstance> instances,

@@ -45,7 +45,7 @@ public record WallView(
         @Nullable List<String> warnings,
         @Nullable RepairView repair,
         @Nullable Double restored,
-        @Nullable DryRunView dryRun) {
+        @Nullable DryRunView dryRunResult) {
 
     /** See {@link RepairResult}. */
     @Schema(name = "RepairResult")
@@ -78,7 +78,7 @@ public record WallView(
             @Nullable List<String> warnings,
             @Nullable RepairView repair,
             @Nullable Double restored,
-            @Nullable DryRunView dryRun) {
+            @Nullable DryRunView dryRunResult) {
         static final Notes NONE = new Notes(null, null, null, null);
     }
 
@@ -147,7 +147,7 @@ public record WallView(
     /** Only for a view that is in full. */
     public WallView withWarnings(List<String> found) {
         var state = new State(damagedCells, fallenCells, shareLeft, hash, epoch, joinedTo);
-        return of(name, requireNonNull(definition), true, state, new Notes(found, repair, restored, dryRun));
+        return of(name, requireNonNull(definition), true, state, new Notes(found, repair, restored, dryRunResult));
     }
 
     private static WallView inFull(Wall wall, World world, Shards shards, Notes notes) {
@@ -182,6 +182,6 @@ public record WallView(
                 notes.warnings,
                 notes.repair,
                 notes.restored,
-                notes.dryRun);
+                notes.dryRunResult);
     }
 }

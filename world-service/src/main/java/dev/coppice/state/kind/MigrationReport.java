@@ -24,7 +24,7 @@ public final class MigrationReport {
         public static final What CELLS = new What("cells");
         public static final What BUILT_WALLS = new What("built walls");
         public static final What REMOVED_WALLS = new What("removed walls");
-        public static final What CHANGED_WALLS = new What("changed walls");
+        public static final What PATCHED_WALLS = new What("patched walls");
         public static final What PLANTED = new What("planted");
         public static final What BLOCKERS = new What("blockers");
         public static final What TERRITORIES = new What("territories");

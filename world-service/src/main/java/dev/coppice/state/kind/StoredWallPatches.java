@@ -78,16 +78,16 @@ final class StoredWallPatches implements StoredKind<Wall, Wall.Revision> {
                 if (patch.hasMaterial()) {
                     migration.warnIfUnknown(patch.getMaterial().getName());
                 }
-                migration.keep(item, What.CHANGED_WALLS);
+                migration.keep(item, What.PATCHED_WALLS);
             } else {
-                migration.report.drop(What.CHANGED_WALLS, item.name(), "the wall is gone");
+                migration.report.drop(What.PATCHED_WALLS, item.name(), "the wall is gone");
             }
         });
     }
 
     @Override
     public void reportLoss(Records.Item item, BackupDifference difference, MigrationReport report) {
-        report.drop(What.CHANGED_WALLS, item.name(), BackupDifference.CHANGED.reason());
+        report.drop(What.PATCHED_WALLS, item.name(), BackupDifference.CHANGED.reason());
     }
 
     @Override

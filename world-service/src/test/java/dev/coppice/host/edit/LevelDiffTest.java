@@ -62,7 +62,7 @@ class LevelDiffTest {
             Oak 1; Elm 1                | Elm 1; Oak 1                 | 0 | 0 | 0 | 0
             """)
     void countsEachInstanceOnce(String before, String after, int added, int removed, int moved, int changed) {
-        Tally tally = diff(grove(before), grove(after)).changes().instances();
+        Tally tally = diff(grove(before), grove(after)).changes().instanceTotals();
         assertThat(List.of(tally.added(), tally.removed(), tally.moved(), tally.changed()))
                 .containsExactly(added, removed, moved, changed);
         assertThat(tally.before() + added - removed).isEqualTo(tally.after());
@@ -71,7 +71,7 @@ class LevelDiffTest {
     @Test
     void aThinnedForestIsDrawnWhole() {
         LevelDiff diff = diff(forest("wood", 3_000, 1), forest("wood", 30, 1));
-        Tally tally = diff.changes().instances();
+        Tally tally = diff.changes().instanceTotals();
         assertThat(tally.removed() - tally.added()).isEqualTo(2_970);
         assertThat(diff.changes().spawners()).containsExactly(new SpawnerChange("wood", CHANGED, null, tally));
         assertThat(diff.map().instances())
@@ -83,7 +83,7 @@ class LevelDiffTest {
     void aReseedIsSampledEvenlyAndHidesNoSmallSpawner() {
         String rocks = "  rocks: { instances: [{ mesh: Rock, at: [-5, -6, 0] }] }";
         LevelDiff diff = diff(forest("wood", 20_000, 1) + rocks, forest("wood", 20_000, 2));
-        assertThat(diff.changes().instances().moved()).isZero();
+        assertThat(diff.changes().instanceTotals().moved()).isZero();
         assertThat(diff.map().bounds()).startsWith(-5.0, -6.0);
         List<InstanceSample> removed = diff.map().instances().stream()
                 .filter(sample -> sample.change() == REMOVED)
@@ -130,8 +130,8 @@ class LevelDiffTest {
                   taller: { origin: [0, 29, 0], grid: [4, 8], material: adobe }
                 """);
         LevelChanges changes = diff.changes();
-        assertThat(changes.walls()).isEqualTo(new Tally(4, 4, 1, 1, 1, 1));
-        assertThat(Stream.concat(changes.wallList().stream(), changes.others().stream()))
+        assertThat(changes.wallTotals()).isEqualTo(new Tally(4, 4, 1, 1, 1, 1));
+        assertThat(Stream.concat(changes.walls().stream(), changes.others().stream()))
                 .map(entry -> entry.section() + " " + entry.name() + " "
                         + entry.change().text() + " " + entry.fields())
                 .containsExactly(
@@ -159,8 +159,8 @@ class LevelDiffTest {
         LevelChanges changes = LevelDiff.of(WorldFolder.load(folder), WorldFolder.load(folder), 0)
                 .orElseThrow()
                 .changes();
-        assertThat(changes.instances().after()).isPositive();
-        assertThat(List.of(changes.spawners(), changes.wallList(), changes.others()))
+        assertThat(changes.instanceTotals().after()).isPositive();
+        assertThat(List.of(changes.spawners(), changes.walls(), changes.others()))
                 .allMatch(List::isEmpty);
     }
 

@@ -226,8 +226,8 @@ record StateCase(
                         .finish()),
                 reading(world -> world.walls().named("hut").plan()),
                 Lifetime.UNTIL_WALLS_ARE_WIPED,
-                "changed walls",
-                new Conflict("hut:", "barn:", "changed walls hut"));
+                "patched walls",
+                new Conflict("hut:", "barn:", "patched walls hut"));
     }
 
     private static StateCase planted() {
