@@ -240,7 +240,16 @@ class HelmChartIT {
             return now != null && !now.equals(url);
         });
         assertThat(call(other.request("http", "/actuator/prometheus"), viewer))
-                .contains("coppice_cluster_takeovers_total 0.0");
+                .contains("coppice_cluster_takeovers_total 0.0")
+                .as("the released metrics of a cluster")
+                .contains(
+                        "coppice_cluster_nodes{status=\"joining\"} ",
+                        "coppice_cluster_nodes{status=\"up\"} ",
+                        "coppice_cluster_nodes{status=\"leaving\"} ",
+                        "coppice_cluster_nodes{status=\"unreachable\"} ",
+                        "coppice_cluster_worlds_owned ",
+                        "coppice_cluster_worlds_unowned ",
+                        "coppice_cluster_worlds_lost_total ");
 
         JsonNode budget =
                 api.get(path("policy", "poddisruptionbudgets/coppice")).get("spec");

@@ -20,8 +20,10 @@ final class FlattenedDocument {
 
     FlattenedDocument add(String path, JsonNode node) {
         if (node.isObject()) {
+            // In a schema, these are the names of fields, even `tags` or `summary`.
+            boolean listsFields = path.endsWith(".properties");
             node.properties().stream()
-                    .filter(field -> !ignoredFields.contains(field.getKey()))
+                    .filter(field -> listsFields || !ignoredFields.contains(field.getKey()))
                     .forEach(field -> add(path + "." + field.getKey(), field.getValue()));
         } else if (node.isArray() && !node.isEmpty() && !node.get(0).isNumber()) {
             for (int index = 0; index < node.size(); index++) {

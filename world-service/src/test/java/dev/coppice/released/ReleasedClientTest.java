@@ -8,17 +8,27 @@ import dev.coppice.testkit.RunningService;
 import dev.coppice.testkit.ShuffledSpawner;
 import dev.coppice.testkit.running.ServedWorld;
 import dev.coppice.testkit.running.TcpProxy;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
-/** The released Java client shares a world with the current one. */
+/** The released Java clients share a world with the current one. */
 class ReleasedClientTest {
+    /** The only release that speaks protocol 1, so its jar is kept for good. */
+    private static final Path FIRST = ReleasedFiles.FOLDER.resolve("coppice-client-1.0.0.jar");
+
+    private static final Path LATEST = ReleasedFiles.FOLDER.resolve("coppice-client.jar");
+
     @RegisterExtension
     final RunningService service = RunningService.shared();
 
@@ -39,15 +49,21 @@ class ReleasedClientTest {
         }
     }
 
-    @Test
-    void bothEndOnOneHashThroughAResumeViewChangesACorruptionAndAReset() throws Exception {
+    static List<Path> jars() throws IOException {
+        return Files.mismatch(FIRST, LATEST) < 0 ? List.of(FIRST) : List.of(FIRST, LATEST);
+    }
+
+    @ParameterizedTest
+    @MethodSource("jars")
+    void bothEndOnOneHashThroughAResumeViewChangesACorruptionAndAReset(Path jar) throws Exception {
         var proxy = new TcpProxy(service);
-        try (URLClassLoader released = releasedLibrary()) {
+        try (URLClassLoader released = releasedLibrary(jar)) {
             Driven old = Driven.of(released.loadClass(ClientDriver.class.getName()));
             List<Driven> clients = List.of(old, Driven.of(ClientDriver.class));
             old.commands().accept("join " + proxy.socketUrl() + " " + served.name() + " old");
             clients.get(1).commands().accept("join " + proxy.socketUrl() + " " + served.name() + " new");
-            assertThat(served.get("/clients").each("protocolVersion")).containsExactly("1", "2");
+            assertThat(served.get("/clients").each("protocolVersion"))
+                    .containsExactly(jar.equals(FIRST) ? "1" : "2", "2");
             play();
             awaitTheServersHash(clients);
 
@@ -88,7 +104,7 @@ class ReleasedClientTest {
 
     @Test
     void itTakesABannedPlayersHitAsARefusalAndDoesNotReconnectOnceItIsBanned() throws Exception {
-        try (URLClassLoader released = releasedLibrary()) {
+        try (URLClassLoader released = releasedLibrary(FIRST)) {
             Consumer<String> old =
                     Driven.of(released.loadClass(ClientDriver.class.getName())).commands();
             old.accept("serve " + service.socketUrl() + " " + served.name() + " old");
@@ -126,7 +142,7 @@ class ReleasedClientTest {
     }
 
     /** It takes Coppice's classes from the released jar, the driver from the tests, and other libraries as they are. */
-    private static URLClassLoader releasedLibrary() throws Exception {
+    private static URLClassLoader releasedLibrary(Path jar) throws Exception {
         var withoutCoppice = new ClassLoader(ReleasedClientTest.class.getClassLoader()) {
             @Override
             protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
@@ -137,7 +153,7 @@ class ReleasedClientTest {
             }
         };
         URL[] places = {
-            ReleasedFiles.FOLDER.resolve("coppice-client.jar").toUri().toURL(),
+            jar.toUri().toURL(),
             ClientDriver.class.getProtectionDomain().getCodeSource().getLocation()
         };
         return new URLClassLoader(places, withoutCoppice);

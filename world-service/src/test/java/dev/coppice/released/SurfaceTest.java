@@ -3,9 +3,12 @@ package dev.coppice.released;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.cli.Coppice;
+import dev.coppice.security.token.Caller;
 import dev.coppice.testkit.RunningService;
 import dev.coppice.testkit.running.SmallWorld;
+import dev.coppice.testkit.running.Token;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,8 +26,9 @@ import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.dataformat.yaml.YAMLMapper;
 
-/** Routes, world files, chart values, flags and metrics may only be added to. */
+/** Routes, world files, chart values, flags, claims, metrics and alerts may only be added to. */
 class SurfaceTest {
     private static final Set<String> PROSE = Set.of("description", "summary", "title", "tags", "$comment");
     private static final Pattern CONSTRAINT = Pattern.compile(
@@ -36,6 +40,10 @@ class SurfaceTest {
 
     @RegisterExtension
     final RunningService service = RunningService.shared();
+
+    /** Some metrics exist only where tokens are checked. */
+    @RegisterExtension
+    final RunningService withTokens = Token.service();
 
     @Test
     void theRoutesKeepTheirShapes() throws IOException {
@@ -65,15 +73,25 @@ class SurfaceTest {
     }
 
     @Test
-    void flagsAndMetricsKeepTheirNames() throws IOException {
-        service.host(SmallWorld.YAML);
+    void flagsClaimsMetricsAndAlertsKeepTheirNames() throws IOException, IllegalAccessException {
+        withTokens.host(SmallWorld.YAML);
         var names = new TreeSet<String>();
         new CommandLine(Coppice.class)
                 .getSubcommands()
                 .forEach((name, command) -> command.getCommandSpec().options().stream()
                         .filter(option -> !option.hidden())
                         .forEach(option -> names.add(name + " " + option.longestName())));
-        service.get("/actuator/prometheus")
+        for (Field constant : Caller.class.getFields()) {
+            if (constant.get(null) instanceof String claim) {
+                names.add("claim " + claim);
+            }
+        }
+        YAMLMapper.shared()
+                .readTree(Path.of("../ops/prometheus/alerts.yml"))
+                .findValuesAsString("alert")
+                .forEach(alert -> names.add("alert " + alert));
+        withTokens
+                .get("/actuator/prometheus", Token.of("viewer", "surface").header())
                 .text()
                 .lines()
                 .filter(line -> line.startsWith("coppice_"))
@@ -91,6 +109,7 @@ class SurfaceTest {
             {'a': {'enum': ['x']}}  | {'a': {'enum': ['y']}}                                                | 1
             {'a': {'type': 'int'}}  | {'a': {'type': 'int', 'required': ['c']}}                             | 1
             {'a': {'type': 'int'}}  | {'a': {'type': 'int', 'maximum': 9}, 'b': {'maximum': 9}}             | 1
+            {'a': {'tags': ['x'], 'properties': {'tags': {'type': 'array'}}}} | {'a': {'properties': {}}}   | 1
             {'get': {'type': 'op'}} | {'get': {'type': 'op', 'parameters': [{'name': 'q', 'required': true}]}} | 1
             """)
     void aLossOrANewDemandIsABreak(String released, String current, int count) {

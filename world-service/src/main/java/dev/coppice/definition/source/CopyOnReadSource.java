@@ -1,6 +1,5 @@
 package dev.coppice.definition.source;
 
-import io.swagger.v3.oas.annotations.media.Content;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

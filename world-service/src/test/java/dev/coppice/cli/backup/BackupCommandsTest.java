@@ -113,6 +113,25 @@ class BackupCommandsTest {
     }
 
     @Test
+    void aFolderThatAReleaseWroteIsRestored() throws IOException {
+        FileUtils.copyDirectory(Path.of("../released/backup-folder-1").toFile(), backups.toFile());
+        for (String path : List.of("worlds/copse", "bans/eve?world=copse", "revocations?subject=eve&world=copse")) {
+            service.afterTheTest(() -> call(service, "DELETE", "/api/v1/" + path, ""));
+        }
+
+        restore("--world copse").is(0, "Restored and verified 1 world");
+
+        admin("/api/v1/worlds/copse/spawners/grove/instances/0").has("{'state': 'removed'}");
+        admin("/api/v1/bans?subject=eve").has("""
+                {'items': [{'subject': 'eve', 'world': 'copse', 'reason': 'griefing',
+                            'by': 'ada', 'createdAt': '2026-12-31T11:11:14.222Z'}]}""");
+        admin("/api/v1/revocations?subject=eve").has("""
+                {'items': [{'subject': 'eve', 'world': 'copse', 'issuedBefore': '2020-01-01T00:00:00Z',
+                            'adminsIssuedBefore': '2020-01-01T00:00:00Z',
+                            'by': 'ada', 'createdAt': '2026-12-31T11:11:14.245Z'}]}""");
+    }
+
+    @Test
     void aWorldThatExistsIsReplacedOnlyWithForceAndOnceThoughTheAnswerIsLost() throws IOException {
         String before = hash(first);
         backUp(both).is(0, "Wrote and checked");
