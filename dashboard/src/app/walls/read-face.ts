@@ -11,7 +11,7 @@ export async function readFace(
   signal: AbortSignal,
   time?: string,
 ): Promise<{ wall: WallView; face: Face }> {
-  const when = time === undefined ? "" : `asOf=${encodeURIComponent(time)}`;
+  const when = time === undefined ? "" : `time=${encodeURIComponent(time)}`;
   const wall = await read<WallView>(`${pathOf(world, "walls", name)}?${when}`, signal, ANSWER_WITHIN_MILLIS);
   let cells: Face["cells"] = [];
   let after = "";

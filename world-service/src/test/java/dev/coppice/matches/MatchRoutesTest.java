@@ -124,7 +124,7 @@ class MatchRoutesTest {
         match.get("/backup").isProblem(409, "not durable", "no backup");
         match.get("/events").isProblem(409, "not durable", "no history");
         match.post("/rollback", "{'since': '1m', 'player': 'ann'}").isProblem(409, "no history");
-        match.get("/walls/hut?asOf=1s").isProblem(409, "no history");
+        match.get("/walls/hut?time=1s").isProblem(409, "no history");
     }
 
     @Test

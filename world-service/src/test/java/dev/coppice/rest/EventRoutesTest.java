@@ -186,14 +186,14 @@ class EventRoutesTest extends HistoryFixture {
         build("mallory", "shed", "[30, 0, 0]");
         chop("mallory", 0, 10);
 
-        assertThat((Object) world.get("/walls/low/cells?asOf=" + then).ok()).isEqualTo(cells);
-        world.get("/walls/low?asOf=" + then).has("{'damagedCells': 3, 'hash': '%s'}".formatted(hash));
-        world.get("/spawners/wood/instances/0?asOf=" + then).has("{'state': 'standing', 'remaining': 6.0}");
-        world.get("/walls/shed/cells?asOf=" + then).isProblem(404, "there was no wall named 'shed'");
-        world.get("/walls/low/cells?asOf=1d").isProblem(410, "the history that is kept begins at");
+        assertThat((Object) world.get("/walls/low/cells?time=" + then).ok()).isEqualTo(cells);
+        world.get("/walls/low?time=" + then).has("{'damagedCells': 3, 'hash': '%s'}".formatted(hash));
+        world.get("/spawners/wood/instances/0?time=" + then).has("{'state': 'standing', 'remaining': 6.0}");
+        world.get("/walls/shed/cells?time=" + then).isProblem(404, "there was no wall named 'shed'");
+        world.get("/walls/low/cells?time=1d").isProblem(410, "the history that is kept begins at");
         world.post("/wipe", "{'walls': true}").ok();
-        world.get("/walls/low/cells?asOf=" + then).isProblem(410, "by a wipe");
-        world.get("/spawners/wood/instances/0?asOf=" + then).has("{'remaining': 6.0}");
+        world.get("/walls/low/cells?time=" + then).isProblem(410, "by a wipe");
+        world.get("/spawners/wood/instances/0?time=" + then).has("{'remaining': 6.0}");
     }
 
     @Test

@@ -50,9 +50,9 @@ class ResetRoutesTest extends HistoryFixture {
         Instant after = now();
         wreck("bob");
 
-        world.get("/walls/low?asOf=" + before).isProblem(410, "by a reset");
-        world.get("/spawners/wood/instances/0?asOf=" + before).isProblem(410, "by a reset");
-        world.get("/walls/low?asOf=" + after).has("{'damagedCells': 0}");
+        world.get("/walls/low?time=" + before).isProblem(410, "by a reset");
+        world.get("/spawners/wood/instances/0?time=" + before).isProblem(410, "by a reset");
+        world.get("/walls/low?time=" + after).has("{'damagedCells': 0}");
     }
 
     @Test

@@ -234,11 +234,11 @@ final class InstanceRoutes {
             @Parameter(description = "An instant, or a duration ago such as 2h")
                     @RequestParam(required = false)
                     @Nullable
-                    String asOf) {
-        if (asOf != null) {
+                    String time) {
+        if (time != null) {
             HostedWorld hosted = worlds.named(world);
             return hosted.history()
-                    .instanceAt(spawner, index, QueryValues.time("asOf", asOf, worlds.systemMillis()))
+                    .instanceAt(spawner, index, QueryValues.time("time", time, worlds.systemMillis()))
                     .thenCompose(then -> hosted.read((state, shards) -> InstanceView.inThePast(state, then)));
         }
         return worlds.named(world)

@@ -94,9 +94,9 @@ final class WallRoutes {
             @Parameter(description = "An instant, or a duration ago such as 2h")
                     @RequestParam(required = false)
                     @Nullable
-                    String asOf) {
-        if (asOf != null) {
-            return wallAt(world, wall, asOf).thenApply(WallView::inThePast);
+                    String time) {
+        if (time != null) {
+            return wallAt(world, wall, time).thenApply(WallView::inThePast);
         }
         record Found(WallView view, WallPlan plan, boolean built) {}
         HostedWorld hosted = worlds.named(world);
@@ -120,9 +120,9 @@ final class WallRoutes {
             @Parameter(description = "An instant, or a duration ago such as 2h")
                     @RequestParam(required = false)
                     @Nullable
-                    String asOf) {
-        CompletableFuture<WallImage> image = asOf != null
-                ? wallAt(world, wall, asOf)
+                    String time) {
+        CompletableFuture<WallImage> image = time != null
+                ? wallAt(world, wall, time)
                 : worlds.named(world)
                         .read((state, shards) -> state.walls().named(wall).image());
         return image.thenApplyAsync(found -> Page.of(
@@ -132,7 +132,7 @@ final class WallRoutes {
                 index -> CellView.of(found.plan(), found.cells(), index)));
     }
 
-    private CompletableFuture<WallImage> wallAt(String world, String wall, String asOf) {
-        return worlds.named(world).history().wallAt(wall, QueryValues.time("asOf", asOf, worlds.systemMillis()));
+    private CompletableFuture<WallImage> wallAt(String world, String wall, String time) {
+        return worlds.named(world).history().wallAt(wall, QueryValues.time("time", time, worlds.systemMillis()));
     }
 }
