@@ -43,7 +43,8 @@ final class CheckCommand implements Callable<Integer> {
     public Integer call() {
         PrintWriter out = spec.commandLine().getOut();
         try {
-            LoadedWorld loaded = WorldFolder.load(folder, loadHandlers(), spec.commandLine().getErr()::println);
+            LoadedWorld loaded =
+                    WorldFolder.load(folder, loadHandlers(), spec.commandLine().getErr()::println);
             var bounds = new WorldBounds(loaded.definition());
             if (map != null) {
                 draw(loaded, bounds, map);

@@ -119,8 +119,10 @@ class ClusterOperationsIT {
 
             load.verify();
             assertThat(fences()).isEqualTo(fences);
-            assertThat(probes).allSatisfy(probe -> assertThat(probe.disconnections).isEmpty());
-            assertThat(load.clients()).allSatisfy(client -> assertThat(client.closings).isEmpty());
+            assertThat(probes)
+                    .allSatisfy(probe -> assertThat(probe.disconnections).isEmpty());
+            assertThat(load.clients())
+                    .allSatisfy(client -> assertThat(client.closings).isEmpty());
             assertThat(nodes.output()).doesNotContain("\tat ", "has stopped", "taken over");
 
             // The owner could be right from memory alone, so another node loads the world from the new primary.

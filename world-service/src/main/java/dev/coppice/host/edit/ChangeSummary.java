@@ -104,7 +104,8 @@ final class ChangeSummary {
         return spawner.name() + ": "
                 + switch (spawner.change()) {
                     case RENAMED -> "renamed from " + spawner.was();
-                    case ADDED -> "new spawner of " + number(spawner.instanceTotals().after());
+                    case ADDED ->
+                        "new spawner of " + number(spawner.instanceTotals().after());
                     case REMOVED ->
                         "removed, with its " + number(spawner.instanceTotals().before());
                     default -> describe(spawner.instanceTotals());

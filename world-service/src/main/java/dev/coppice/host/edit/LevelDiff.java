@@ -28,7 +28,8 @@ public final class LevelDiff {
         List<SpawnerChange> all = spawners.stream().map(SpawnerDiff::summary).toList();
         List<SpawnerChange> differing = all.stream()
                 .filter(spawner -> spawner.change() != ChangeKind.UNCHANGED)
-                .sorted(Comparator.comparing(spawner -> -spawner.instanceTotals().differences()))
+                .sorted(Comparator.comparing(
+                        spawner -> -spawner.instanceTotals().differences()))
                 .toList();
         var sections = new SectionDiff();
         List<WallPlan> oldWalls =

@@ -26,7 +26,6 @@ import dev.coppice.world.hit.Hit;
 import dev.coppice.world.hit.Target;
 import dev.coppice.world.resource.type.HandlerCalls;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -209,8 +208,8 @@ class HangingHandlerTest {
         var calls = Stream.generate(() -> inBackground(() -> matches.post(quarry.name(), "")))
                 .limit(Limits.STUCK_CONSTRUCTORS_PER_TEMPLATE)
                 .toList();
-        calls.forEach(call ->
-                call.join().isProblem(500, HANDLER, "within 2s (coppice.handlers.match-constructor-timeout)"));
+        calls.forEach(
+                call -> call.join().isProblem(500, HANDLER, "within 2s (coppice.handlers.match-constructor-timeout)"));
 
         matches.post(quarry.name(), "").isProblem(500, HANDLER, "have not returned");
         upload(HangingHandler.YAML).isProblem(400, "world.yaml:3", HANDLER, "have not returned");
