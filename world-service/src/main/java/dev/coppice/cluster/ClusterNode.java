@@ -71,6 +71,7 @@ public final class ClusterNode implements WorldDirectory {
     private final Peers peers;
     private final ClusterMembers members;
     private final WorldTransfers transfers;
+    private final ForwardingTransport transport;
     private final WorldRegistry worlds;
     private final Store store;
     private final NodeMessages messages;
@@ -102,6 +103,7 @@ public final class ClusterNode implements WorldDirectory {
         this.peers = peers;
         this.members = peers.members();
         this.transfers = transfers;
+        this.transport = transport;
         this.worlds = worlds;
         this.store = store;
         this.messages = new NodeMessages(peers, transfers, worlds);
@@ -116,6 +118,9 @@ public final class ClusterNode implements WorldDirectory {
     /** Returns once this node is a member, and has stored those of the worlds that are new. */
     public void join(List<PackedWorld> given) throws IOException {
         transfers.clusterLoader.warmUp();
+        if (!transport.warmUp(self)) {
+            LOG.warn("This node cannot call its own port {}, so the others may not be able to either", self.calls());
+        }
         store.heartbeats().deleteOld();
         // The first tells this node how the others name themselves.
         peers.heartbeat().run();

@@ -7,15 +7,18 @@ import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.jetty.client.HttpClient;
 import org.eclipse.jetty.client.InputStreamRequestContent;
 import org.eclipse.jetty.client.Request;
 import org.eclipse.jetty.client.Response;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.server.AbstractConnectionFactory;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -35,6 +38,7 @@ import org.springframework.http.HttpStatus;
 final class ForwardingTransport implements JettyServerCustomizer {
     private static final Logger LOG = LoggerFactory.getLogger(ForwardingTransport.class);
     private static final long CONNECT_MILLIS = 2_000;
+    private static final long WARM_UP_SECONDS = 5;
     /** Longer than any route waits. Only loading an upload can take longer. */
     private static final long IDLE_TIMEOUT_SECONDS = 35;
 
@@ -107,6 +111,26 @@ final class ForwardingTransport implements JettyServerCustomizer {
             }
         });
         server.addBean(client, true);
+    }
+
+    /**
+     * Opens a WebSocket to this node's own port, and drops it. The first one loads hundreds of classes, which the clients
+     * of a world that has just moved here would otherwise wait for. Says whether the handshake was accepted.
+     */
+    boolean warmUp(Node self) {
+        var status = new CompletableFuture<Integer>();
+        client.newRequest("https://" + self.calls() + "/ws")
+                .timeout(WARM_UP_SECONDS, TimeUnit.SECONDS)
+                .headers(headers -> headers.put(HttpHeaders.HOST, "localhost")
+                        .put(HttpHeader.CONNECTION, "Upgrade")
+                        .put(HttpHeader.UPGRADE, "websocket")
+                        .put(HttpHeader.SEC_WEBSOCKET_VERSION, "13")
+                        .put(HttpHeader.SEC_WEBSOCKET_KEY, Base64.getEncoder().encodeToString(new byte[16])))
+                .onResponseHeaders(response -> {
+                    var unused = response.abort(new IOException("only the handshake was wanted"));
+                })
+                .send(result -> status.complete(result.getResponse().getStatus()));
+        return status.join() == HttpStatus.SWITCHING_PROTOCOLS.value();
     }
 
     boolean isForwarded(HttpServletRequest incoming) {

@@ -206,7 +206,9 @@ final class NodeMessages {
                 getSender().tell(String.valueOf(peers.balancer().grantTurn()), getSelf());
             } else if (message instanceof PrepareWorld prepare) {
                 peers.balancer().arriving(prepare.world(), prepare.load(), prepare.from());
-                answer(transfers.prepare(prepare.world(), prepare.withTrial()));
+                CompletableFuture<Boolean> prepared = transfers.prepare(prepare.world(), prepare.withTrial());
+                peers.balancer().holdTurnsFor(prepared);
+                answer(prepared);
             } else if (message instanceof PrepareTemplate prepare) {
                 answer(transfers.prepareTemplate(prepare.key()));
             } else if (message instanceof Takeover takeover) {

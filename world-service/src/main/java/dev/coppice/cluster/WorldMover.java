@@ -13,7 +13,6 @@ import dev.coppice.storage.database.MatchRow;
 import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -21,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Moves this node's running worlds to other nodes, to even out the load or because it stops. A world plays on until its
- * next node has loaded the definition, so it pauses only while its state is read. Thread-safe.
+ * next node has read its definition and its state, so it pauses only while that is brought up to date and restored. Thread-safe.
  */
 final class WorldMover {
     static final long MEASURE_EVERY_MILLIS = 1_000;
@@ -33,8 +32,6 @@ final class WorldMover {
     private static final long PREPARE_SECONDS = 15;
 
     private static final int FEW_WORLDS = 8;
-    private static final Executor AFTER_CLIENTS_RESUME =
-            CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS, Runnable::run);
 
     private final Peers peers;
     private final NodeMessages messages;
@@ -102,12 +99,9 @@ final class WorldMover {
         return inTurn(prepared).thenCompose(done -> inTurn(plan()));
     }
 
-    /** Says whether the next node can load the world. The second checkpoint takes in what was played meanwhile. */
+    /** Says whether the next node can load the world. */
     private CompletableFuture<Boolean> prepare(Balancer.Move move) {
-        return transfers
-                .checkpoint(move.world())
-                .thenCompose(done -> messages.prepare(move, peers.self()))
-                .thenCompose(isPrepared -> transfers.checkpoint(move.world()).thenApply(done -> isPrepared));
+        return transfers.checkpoint(move.world()).thenCompose(done -> messages.prepare(move, peers.self()));
     }
 
     private List<Balancer.Move> plan() {
@@ -131,7 +125,7 @@ final class WorldMover {
                     .thenCompose(done -> peers.placement().candidates().contains(move.to())
                             ? move(move)
                             : CompletableFuture.completedFuture(null));
-            last.put(queue, areFew ? made.thenRunAsync(() -> {}, AFTER_CLIENTS_RESUME) : made);
+            last.put(queue, areFew ? made.thenRunAsync(() -> {}, WorldTransfers.AFTER_CLIENTS_RESUME) : made);
         }
         return CompletableFuture.allOf(last.values().toArray(CompletableFuture[]::new));
     }

@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.IOSupplier;
@@ -30,6 +31,9 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * order for each world, and several worlds at once.
  */
 final class WorldTransfers implements AutoCloseable {
+    static final Executor AFTER_CLIENTS_RESUME =
+            CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS, Runnable::run);
+
     private static final Logger LOG = LoggerFactory.getLogger(WorldTransfers.class);
     /** A load partly waits for the database. At most half of its connections go to loads. */
     private static final int LOADS_AT_ONCE =
@@ -62,6 +66,9 @@ final class WorldTransfers implements AutoCloseable {
     private final ExecutorService unloads = pool(UNLOADS_AT_ONCE, "cluster-unload-");
     /** There can be thousands, and no other world is to wait behind them. */
     private final ExecutorService matches = pool(MATCHES_AT_ONCE, "cluster-match-");
+
+    /** Completes once the clients of the last world that came here have had time to resume. */
+    private volatile CompletableFuture<?> lastArrival = CompletableFuture.completedFuture(null);
 
     private volatile boolean isStopping;
 
@@ -122,8 +129,15 @@ final class WorldTransfers implements AutoCloseable {
         return here.isEmpty() && readsRow ? reconcile(world) : CompletableFuture.completedFuture(here);
     }
 
-    /** Loads the definition of a world that is about to come, and says whether it has. */
+    /**
+     * Loads the definition of a world that is about to come, and says whether it has. One that still plays, and so gets a
+     * trial, first gives way to a world that is paused.
+     */
     CompletableFuture<Boolean> prepare(String world, boolean withTrial) {
+        return withTrial ? lastArrival.thenCompose(done -> prepareNow(world, true)) : prepareNow(world, false);
+    }
+
+    private CompletableFuture<Boolean> prepareNow(String world, boolean withTrial) {
         return inOrder(
                 world,
                 loads,
@@ -198,7 +212,12 @@ final class WorldTransfers implements AutoCloseable {
      * nothing if they must ask again.
      */
     CompletableFuture<Optional<WorldLocation>> reconcile(String world) {
-        return reconcileOnce(world, worlds.has(world) ? unloads : loads, () -> reconcileNow(world));
+        boolean arrives = !worlds.has(world);
+        var reconciled = reconcileOnce(world, arrives ? loads : unloads, () -> reconcileNow(world));
+        if (arrives) {
+            lastArrival = reconciled.thenRunAsync(() -> {}, AFTER_CLIENTS_RESUME);
+        }
+        return reconciled;
     }
 
     /** The same for a match. */

@@ -223,9 +223,9 @@ public final class HostedWorld {
         loop.suspectCommands(cause);
     }
 
-    /** Takes no more calls, and completes once those that it has are answered and its clock is saved. */
-    public CompletableFuture<Void> finish(String why) {
-        return loop.finish(why);
+    /** See {@link WorldLoop#finish}. */
+    public CompletableFuture<Void> finish(String why, boolean isMoving) {
+        return loop.finish(why, isMoving);
     }
 
     /** Refuses what is waiting and closes every connection. Never at the same time as {@link #pass}. */

@@ -205,6 +205,8 @@ public final class Limits {
     public static final int BUSY_CHECKPOINT_BYTES = 96 << 20;
     /** Past this, a world commits no more until a checkpoint succeeds. */
     public static final int JOURNAL_BYTES = 256 << 20;
+    /** How long a node keeps the state that it has read of a world that is about to move to it. */
+    public static final int PRELOADED_STATE_SECONDS = 60;
 
     public static final int REWARDS_KEPT = 10_000_000;
     /** A change to more walls makes several events, so that each fits in a socket's message. */

@@ -208,6 +208,14 @@ public final class Store implements Closeable {
 
     /** Empty unless the world is stored. Also writes the world's files to {@code zip}, if that is given. */
     public Optional<Snapshot> read(String world, @Nullable Path zip) throws IOException {
+        return read(world, zip, null);
+    }
+
+    /**
+     * The same, but if there has been no checkpoint since an earlier read, it reads only the passes since, into that one's
+     * state. Either way, the earlier one cannot be used afterwards.
+     */
+    public Optional<Snapshot> read(String world, @Nullable Path zip, @Nullable Snapshot earlier) throws IOException {
         return database.readLarge(jdbc -> {
             WorldRow row =
                     WorldRow.find(jdbc, world).filter(WorldRow::holdsWorld).orElse(null);
@@ -220,8 +228,15 @@ public final class Store implements Closeable {
                 }
             }
             long lastEvent = EventFeed.lastNumber(jdbc, world);
-            return Optional.of(
-                    new Snapshot(row, new StateTables(jdbc, world).read(row, folder.scratchFolder()), lastEvent));
+            var tables = new StateTables(jdbc, world);
+            if (earlier != null && row.onlyAddsPassesTo(earlier.row())) {
+                return Optional.of(
+                        new Snapshot(row, tables.replay(earlier.row().lastPass(), row, earlier.state()), lastEvent));
+            }
+            if (earlier != null) {
+                earlier.state().release();
+            }
+            return Optional.of(new Snapshot(row, tables.read(row, folder.scratchFolder()), lastEvent));
         });
     }
 

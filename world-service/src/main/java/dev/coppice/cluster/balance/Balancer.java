@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
@@ -21,8 +22,10 @@ import java.util.function.LongSupplier;
 public final class Balancer {
     static final long NO_RETURN_MILLIS = TimeUnit.MINUTES.toMillis(10);
 
-    /** For a move to be prepared and made. */
+    /** The least time for a move to be prepared and made. */
     static final long TURN_MILLIS = 4_000;
+    /** For a move to be made once it has been prepared, and for its clients to resume. */
+    static final long MOVE_MILLIS = 2_000;
 
     // Even with the world, its new node must have this much less load than its old one has now.
     private static final double LEAST_GAIN = 0.5;
@@ -35,6 +38,7 @@ public final class Balancer {
     private final LongSupplier steadyMillis;
     private final Map<Node, NodeLoad> loads = new HashMap<>();
     private final Map<String, Arrival> arrivals = new HashMap<>();
+    private int preparing;
     private long busyUntilMillis = Long.MIN_VALUE;
 
     public Balancer(LongSupplier steadyMillis) {
@@ -55,11 +59,22 @@ public final class Balancer {
      */
     public synchronized boolean grantTurn() {
         long nowMillis = steadyMillis.getAsLong();
-        if (nowMillis < busyUntilMillis) {
+        if (preparing > 0 || nowMillis < busyUntilMillis) {
             return false;
         }
         busyUntilMillis = nowMillis + TURN_MILLIS;
         return true;
+    }
+
+    /** This node grants no turn from now until a little after the preparation has ended, however long that takes. */
+    public synchronized void holdTurnsFor(CompletableFuture<?> preparation) {
+        preparing++;
+        var unused = preparation.whenComplete((result, failure) -> prepared());
+    }
+
+    private synchronized void prepared() {
+        preparing--;
+        busyUntilMillis = Math.max(busyUntilMillis, steadyMillis.getAsLong() + MOVE_MILLIS);
     }
 
     /** A world is about to come to this node. */

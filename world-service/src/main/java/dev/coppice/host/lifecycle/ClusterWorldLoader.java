@@ -3,6 +3,8 @@ package dev.coppice.host.lifecycle;
 import static java.util.Objects.requireNonNull;
 
 import dev.coppice.definition.LoadedWorld;
+import dev.coppice.host.loop.PendingCommit;
+import dev.coppice.host.retry.RequestDeduplicator;
 import dev.coppice.host.template.TemplateCache;
 import dev.coppice.limit.Limits;
 import dev.coppice.protocol.Proto;
@@ -50,6 +52,7 @@ public final class ClusterWorldLoader {
     /** Call before any world can be placed here. */
     public void warmUp() throws IOException {
         WarmUp.run(store);
+        loader.warmUpListener(WarmUp.NAME);
     }
 
     /** Stores a world unless one of its name is there. Nodes start one by one, so start-up never replaces a definition. */
@@ -120,14 +123,15 @@ public final class ClusterWorldLoader {
     }
 
     /**
-     * Reads and restores the state of a world that has been prepared, and throws it away. That shows whether it fits here,
-     * and has the JVM compile what the real load will run.
+     * Reads the state of a world that has been prepared, and keeps it, so that the real load reads only the passes since.
+     * It also restores it once, which shows whether it fits here, and has the JVM compile what the real load will run.
      */
     public boolean trialLoad(String name) throws IOException {
         Store.Snapshot stored = store.read(name, null).orElse(null);
         if (stored == null) {
             return false;
         }
+        boolean isKept = false;
         try {
             Optional<LoadedWorld> loaded = loader.matches()
                     .templates()
@@ -136,15 +140,16 @@ public final class ClusterWorldLoader {
             if (loaded.isPresent()) {
                 Records state =
                         WorldLoader.migrate(stored.state(), loaded.get(), false).carried();
-                try {
-                    loader.restoreWorld(loaded.get(), state, 0, Limits.STATE_PERCENT_AFTER_LOAD);
-                } finally {
-                    state.release();
-                }
+                loader.restoreWorld(loaded.get(), state, 0, Limits.STATE_PERCENT_AFTER_LOAD);
+                var unused = new RequestDeduplicator(state, new PendingCommit(state), held -> Long.MAX_VALUE);
+                loader.preloaded().put(name, stored);
+                isKept = true;
             }
-            return loaded.isPresent();
+            return isKept;
         } finally {
-            stored.state().release();
+            if (!isKept) {
+                stored.state().release();
+            }
         }
     }
 
@@ -152,7 +157,7 @@ public final class ClusterWorldLoader {
     public boolean checkpoint(String name) throws IOException {
         DatabaseJournal journal = loader.journal(name);
         if (journal != null) {
-            journal.checkpoint();
+            journal.checkpointBeforeMove();
         }
         return journal != null;
     }

@@ -71,6 +71,7 @@ public final class WorldLoader {
     /** Of each hosted world that is not a match. */
     private final Map<String, DatabaseJournal> journals = new ConcurrentHashMap<>();
 
+    private final PreloadedStates preloaded = new PreloadedStates();
     private final NamedLocks locks = new NamedLocks();
     private final SecureRandom random = new SecureRandom();
 
@@ -129,6 +130,15 @@ public final class WorldLoader {
         } else {
             placed.remove(name);
         }
+    }
+
+    /** Makes a world's metrics and drops them, since the first takes long. No world may be hosted yet. */
+    void warmUpListener(String name) {
+        newListener.apply(name).ended();
+    }
+
+    PreloadedStates preloaded() {
+        return preloaded;
     }
 
     LoadBackoff backoff() {
@@ -414,7 +424,8 @@ public final class WorldLoader {
     /** Null if there is no such world. */
     private @Nullable Plan plan(String name, @Nullable PackedWorld files, boolean force) throws IOException {
         try (DataFolder.Scratch zip = store.scratch()) {
-            Store.Snapshot stored = store.read(name, zip.path()).orElse(null);
+            Store.Snapshot stored =
+                    store.read(name, zip.path(), preloaded.take(name)).orElse(null);
             if (stored == null) {
                 return null;
             }

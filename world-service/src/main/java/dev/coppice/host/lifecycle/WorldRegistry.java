@@ -363,7 +363,7 @@ public final class WorldRegistry implements AutoCloseable {
     private void halt(List<WorldRunner> halting, Proto.CloseCode code, String why) {
         CompletableFuture.allOf(halting.stream()
                         .filter(runner -> runner.state() == WorldRunner.State.RUNNING)
-                        .map(runner -> runner.finish(why))
+                        .map(runner -> runner.finish(why, code == Proto.CloseCode.CLOSE_CODE_MOVED))
                         .toArray(CompletableFuture[]::new))
                 .orTimeout(FINISH_SECONDS, TimeUnit.SECONDS)
                 // What is not committed by now has not been answered, so stopping loses nothing.

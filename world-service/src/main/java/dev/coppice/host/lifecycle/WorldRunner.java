@@ -132,11 +132,11 @@ final class WorldRunner {
     }
 
     /** See {@link HostedWorld#finish}. */
-    CompletableFuture<Void> finish(String why) {
+    CompletableFuture<Void> finish(String why, boolean isMoving) {
         if (guard != null) {
             guard.shortenTimeout();
         }
-        return world.finish(why);
+        return world.finish(why, isMoving);
     }
 
     /** False for an idle match, which needs no pass until something wakes it. */

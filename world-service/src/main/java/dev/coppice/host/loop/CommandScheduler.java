@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -112,9 +113,21 @@ final class CommandScheduler {
 
     /** Refuses the commands that have not been begun, or all. */
     void refuse(boolean begunToo, Supplier<RuntimeException> why) {
+        refuse(sender -> true, begunToo, why);
+    }
+
+    /** Refuses the socket messages that have not been begun. */
+    void refuseSocketMessages(Supplier<RuntimeException> why) {
+        refuse(sender -> sender.commands.stream().allMatch(QueuedCommand::canWait), false, why);
+    }
+
+    private void refuse(Predicate<Sender> chosen, boolean begunToo, Supplier<RuntimeException> why) {
         takeQueued();
         for (ArrayDeque<Sender> line : List.of(fresh, slow, waiting)) {
             line.removeIf(sender -> {
+                if (!chosen.test(sender)) {
+                    return false;
+                }
                 QueuedCommand kept = sender.task == null || begunToo ? null : sender.commands.remove();
                 for (QueuedCommand command : sender.commands) {
                     queue.done(command);

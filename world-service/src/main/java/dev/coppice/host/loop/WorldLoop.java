@@ -249,16 +249,26 @@ public final class WorldLoop {
                 Math.min(replicator.nextFlushMillis(), nextWorkMillis()), isUncounted ? statsAtMillis : Long.MAX_VALUE);
     }
 
-    /** Takes no more commands, and completes once those that it has are answered and its clock is saved. */
-    public CompletableFuture<Void> finish(String why) {
-        CompletableFuture<Boolean> last =
-                change(() -> Task.waitUntil(() -> queue.held() == 1).then(() -> {
-                    // Thousands may stop at once, and a load works out their clocks from the time that has passed.
-                    if (!hasReducedIdleCommits) {
-                        commit.wantCommit();
-                    }
-                    return Task.done(() -> true);
-                }));
+    /**
+     * Takes no more commands, and completes once those that it has are answered and its clock is saved.
+     *
+     * @param isMoving whether to skip the socket messages that have not been begun, which clients send again to the next node
+     */
+    public CompletableFuture<Void> finish(String why, boolean isMoving) {
+        CompletableFuture<Boolean> last = change(() -> {
+            if (isMoving) {
+                // Closed first, or a later message could overtake one that is skipped.
+                queue.close(why);
+                scheduler.refuseSocketMessages(() -> new StoppedException(why));
+            }
+            return Task.waitUntil(() -> queue.held() == 1).then(() -> {
+                // Thousands may stop at once, and a load works out their clocks from the time that has passed.
+                if (!hasReducedIdleCommits) {
+                    commit.wantCommit();
+                }
+                return Task.done(() -> true);
+            });
+        });
         queue.close(why);
         return last.thenAccept(done -> {});
     }

@@ -27,6 +27,9 @@ final class SequencedAnswers {
 
     private static final int ANSWERS_PER_PIECE = 512;
 
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Restored(String sender, long sequence, byte[] encoded) {}
+
     private static final class Ring {
         final String name;
         final Map<Long, byte[]> answers = new LinkedHashMap<>();
@@ -74,12 +77,13 @@ final class SequencedAnswers {
         this.limitBytes = limitBytes;
 
         saved.items(Kind.KIND_ANSWERS)
-                .sorted(Comparator.comparingLong(Records.Item::number))
+                // Copied before the sort, which would otherwise keep every item alive beside its copy.
+                .map(item ->
+                        new Restored(item.name(), item.number(), item.value().toByteArray()))
+                .sorted(Comparator.comparingLong(Restored::sequence))
                 .forEach(answer -> {
-                    rings.computeIfAbsent(answer.name(), Ring::new)
-                            .answers
-                            .put(answer.number(), answer.value().toByteArray());
-                    bytes += answer.value().size() + ANSWER_OVERHEAD_BYTES;
+                    rings.computeIfAbsent(answer.sender(), Ring::new).answers.put(answer.sequence(), answer.encoded());
+                    bytes += answer.encoded().length + ANSWER_OVERHEAD_BYTES;
                 });
         saved.items(Kind.KIND_SENDER)
                 .map(item -> Map.entry(item.name(), item.as(Saved.Sender.parser())))

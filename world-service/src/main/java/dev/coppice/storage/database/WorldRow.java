@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -34,6 +35,15 @@ public record WorldRow(
     /** False once it has been deleted, and for a name that has been claimed but not yet given files. */
     public boolean holdsWorld() {
         return definition != null;
+    }
+
+    /** Whether nothing has happened since an earlier row of this world, but for more passes and one hand-over. */
+    public boolean onlyAddsPassesTo(WorldRow earlier) {
+        return Objects.equals(definition, earlier.definition)
+                && fence <= earlier.fence + 1
+                && checkpointPass == earlier.checkpointPass
+                && piecesSum == earlier.piecesSum
+                && lastPass >= earlier.lastPass;
     }
 
     public long lastRewardNumber() {

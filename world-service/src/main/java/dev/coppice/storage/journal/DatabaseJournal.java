@@ -24,6 +24,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -169,6 +170,12 @@ public final class DatabaseJournal implements Journal {
         journalBytes.addAndGet(-bytesBefore);
         long endNanos = System.nanoTime();
         restsUntilNanos = endNanos + CHECKPOINT_SPACING * (endNanos - startNanos);
+    }
+
+    /** Writes a checkpoint, and puts off the next for as long as another node keeps what it has read of this one. */
+    public synchronized void checkpointBeforeMove() throws IOException {
+        checkpoint();
+        restsUntilNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(Limits.PRELOADED_STATE_SECONDS);
     }
 
     /**

@@ -56,17 +56,22 @@ public final class StateTables {
                 throw UnreadableException.damaged(
                         "the checkpoint of world " + world, "a piece is missing or out of date");
             }
-            long through = replayAll(row.checkpointPass(), state);
-            if (through != row.lastPass()) {
-                throw UnreadableException.damaged(
-                        "the journal of world " + world, "it ends at pass " + through + ", not " + row.lastPass());
-            }
-            state.spill();
-            return state;
+            return replay(row.checkpointPass(), row, state);
         } catch (IOException | RuntimeException e) {
             state.release();
             throw e;
         }
+    }
+
+    /** Brings a state from that pass up to the row's last. The journal must still hold the passes between. */
+    public Records replay(long afterPass, WorldRow row, Records state) {
+        long through = replayAll(afterPass, state);
+        if (through != row.lastPass()) {
+            throw UnreadableException.damaged(
+                    "the journal of world " + world, "it ends at pass " + through + ", not " + row.lastPass());
+        }
+        state.spill();
+        return state;
     }
 
     /** Returns the sum of their checksums. */

@@ -23,7 +23,8 @@ public final class BenchEnvironment implements AutoCloseable {
             "-XX:G1UpdateBufferSize=8192",
             "-XX:FreqInlineSize=75",
             "-XX:MaxInlineLevel=6",
-            "-XX:InlineSmallCode=500");
+            "-XX:InlineSmallCode=500",
+            "-XX:MetaspaceSize=128m");
 
     public final RunLength runLength;
 
