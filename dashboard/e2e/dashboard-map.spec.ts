@@ -64,7 +64,7 @@ test("a blocker is placed, selected, moved and removed with the keyboard alone",
   await page.keyboard.press("Tab");
   await page.keyboard.type("hut\n");
   const hut = card(page, "Blocker hut");
-  await expect(hut).toContainText(/Typepawn.*-20.0, 10.0, 30.0.*Holds down 1 instancegrove #0/);
+  await expect(hut).toContainText(/Typepawn.*-20.0, 10.0, 30.0.*Blocks 1 instancegrove #0/);
   await expect(mapOf(page)).toBeFocused();
 
   // The tree is under the blocker, so a second pick goes on to it, and a third comes back.
@@ -78,7 +78,7 @@ test("a blocker is placed, selected, moved and removed with the keyboard alone",
   await page.keyboard.press("Enter");
   await service.call("PUT", `${world}/blockers/hut`, { type: "tent", at: [-20, 10, 30], radius: 5, ttl: "1h" });
   await tabTo(page, "Save");
-  await expect(hut).toContainText("Holds down nothing");
+  await expect(hut).toContainText("Blocks nothing");
   // It has followed the ground, and kept what was changed while the form was open.
   expect(await service.call("GET", `${world}/blockers/hut`)).toMatchObject({
     type: "tent",

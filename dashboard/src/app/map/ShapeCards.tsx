@@ -32,7 +32,7 @@ export function BlockerCard({ world, id, query, onEdit }: Props<BlockerDetail | 
         }}
       />
       <div>
-        <h3>Holds down {heldCount > 0 ? plural(heldCount, "instance") : "nothing"}</h3>
+        <h3>Blocks {heldCount > 0 ? plural(heldCount, "instance") : "nothing"}</h3>
         {heldCount === 0 ? (
           <p className="muted">
             No instance in its reach waits to respawn or has an actor, or their <code>blockedBy</code> does not list{" "}
@@ -52,7 +52,7 @@ export function BlockerCard({ world, id, query, onEdit }: Props<BlockerDetail | 
       <Changes
         path={pathOf(world, "blockers", id)}
         what={`the blocker ${id}`}
-        effect="What it holds down can respawn at the next sweep."
+        effect="What it blocks can respawn at the next sweep."
         onEdit={onEdit}
       />
     </>

@@ -20,7 +20,7 @@ export interface OverlayShapes {
   readonly selected?: Point;
   /** The selected blocker or territory. */
   readonly outlined?: Outline;
-  /** What the selected blocker holds down. */
+  /** What the selected blocker blocks. */
   readonly held?: readonly (readonly number[])[];
   /** A blocker or a territory that has not been saved. */
   readonly unsaved?: Outline;
