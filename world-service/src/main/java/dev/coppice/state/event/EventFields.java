@@ -1,7 +1,6 @@
 package dev.coppice.state.event;
 
 import dev.coppice.limit.BadInputException;
-import dev.coppice.limit.Limits;
 import dev.coppice.state.SavedEvents;
 import dev.coppice.state.SavedEvents.Effect;
 import dev.coppice.state.SavedEvents.Event;
@@ -21,6 +20,10 @@ import java.util.stream.Stream;
 
 /** Reads and writes the fields of stored events that need more than a getter. */
 public final class EventFields {
+    // Part of the storage format, so they do not follow the limits on walls.
+    private static final int GRID_COLUMNS = 256;
+    private static final int GRID_SUBDIVISIONS = 8;
+
     private static final String KIND_PREFIX = "EVENT_";
     private static final double DIRECTION_STEPS = 10_000;
 
@@ -77,7 +80,7 @@ public final class EventFields {
     }
 
     public static int gridOf(WallPlan plan) {
-        return ((plan.rows() - 1) * Limits.CELLS_PER_WALL_SIDE + plan.columns() - 1) * Limits.SUBDIVISION
+        return ((plan.rows() - 1) * GRID_COLUMNS + plan.columns() - 1) * GRID_SUBDIVISIONS
                 + plan.material().subdivision()
                 - 1;
     }
