@@ -76,9 +76,10 @@ public final class ClusterConfiguration {
             MeterRegistry registry) {
         var clusterLoader = new ClusterWorldLoader(worlds, store, loader, reloader);
         var heartbeat = new Heartbeat(self, store.heartbeats(), detector);
-        var peers = new Peers(self, members, detector, heartbeat, new Balancer(worlds::steadyMillis), placement);
-        var transfers = new WorldTransfers(peers, fencePolicy, clusterLoader, worlds, store);
-        var node = new ClusterNode(settings, tls, peers, fencePolicy, transfers, transport, worlds, store);
+        var cluster =
+                new ClusterState(self, members, detector, heartbeat, new Balancer(worlds::steadyMillis), placement);
+        var transfers = new WorldTransfers(cluster, fencePolicy, clusterLoader, worlds, store);
+        var node = new ClusterNode(settings, tls, cluster, fencePolicy, transfers, transport, worlds, store);
         security.allowNodes(origin ->
                 members.all().keySet().stream().anyMatch(member -> (member.url() + "/").startsWith(origin + "/")));
         register(registry, node, transfers);

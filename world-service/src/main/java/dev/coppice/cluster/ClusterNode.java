@@ -5,6 +5,7 @@ import dev.coppice.cluster.balance.ShardAllocation;
 import dev.coppice.cluster.member.ClusterMembers;
 import dev.coppice.cluster.member.FailureDetector;
 import dev.coppice.cluster.member.Node;
+import dev.coppice.host.WorldThreads;
 import dev.coppice.host.lifecycle.PackedWorld;
 import dev.coppice.host.lifecycle.PeriodicTask;
 import dev.coppice.host.lifecycle.WorldRegistry;
@@ -42,7 +43,6 @@ import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** This process as a node: it joins the cluster, finds worlds, and hands its own over when it stops. Thread-safe. */
 public final class ClusterNode implements WorldDirectory {
@@ -68,7 +68,7 @@ public final class ClusterNode implements WorldDirectory {
     private final ClusterSettings settings;
     private final Node self;
     private final NodeTls tls;
-    private final Peers peers;
+    private final ClusterState cluster;
     private final ClusterMembers members;
     private final WorldTransfers transfers;
     private final ForwardingTransport transport;
@@ -83,7 +83,7 @@ public final class ClusterNode implements WorldDirectory {
     private final OwnershipPoller ownershipPoller;
     /** A thread for each task, so that none holds up a sign of life. */
     private final ScheduledExecutorService timer =
-            Executors.newScheduledThreadPool(6, new CustomizableThreadFactory("cluster-timer-"));
+            Executors.newScheduledThreadPool(6, WorldThreads.named("cluster-timer-"));
 
     private volatile @Nullable WorldSharding sharding;
     private volatile boolean isStopping;
@@ -91,28 +91,28 @@ public final class ClusterNode implements WorldDirectory {
     ClusterNode(
             ClusterSettings settings,
             NodeTls tls,
-            Peers peers,
+            ClusterState cluster,
             FencePolicy fencePolicy,
             WorldTransfers transfers,
             ForwardingTransport transport,
             WorldRegistry worlds,
             Store store) {
         this.settings = settings;
-        this.self = peers.self();
+        this.self = cluster.self();
         this.tls = tls;
-        this.peers = peers;
-        this.members = peers.members();
+        this.cluster = cluster;
+        this.members = cluster.members();
         this.transfers = transfers;
         this.transport = transport;
         this.worlds = worlds;
         this.store = store;
-        this.messages = new NodeMessages(peers, transfers, worlds);
-        this.matches = new MatchOwnership(peers, messages, transfers, worlds, store);
-        this.finder = new WorldFinder(peers, messages, store, this::askPekko);
-        this.mover = new WorldMover(peers, messages, transfers, locator, worlds);
-        this.failover = new Failover(peers, messages, store, worlds::steadyMillis, transport::abortCallsTo);
+        this.messages = new NodeMessages(cluster, transfers, worlds);
+        this.matches = new MatchOwnership(cluster, messages, transfers, worlds, store);
+        this.finder = new WorldFinder(cluster, messages, store, this::askPekko);
+        this.mover = new WorldMover(cluster, messages, transfers, locator, worlds);
+        this.failover = new Failover(cluster, messages, store, worlds::steadyMillis, transport::abortCallsTo);
         this.ownershipPoller =
-                new OwnershipPoller(store, worlds, peers, fencePolicy, transfers, matches, this::requestPlacement);
+                new OwnershipPoller(store, worlds, cluster, fencePolicy, transfers, matches, this::requestPlacement);
     }
 
     /** Returns once this node is a member, and has stored those of the worlds that are new. */
@@ -123,9 +123,9 @@ public final class ClusterNode implements WorldDirectory {
         }
         store.heartbeats().deleteOld();
         // The first tells this node how the others name themselves.
-        peers.heartbeat().run();
-        repeat("This node's heartbeat", peers.heartbeat(), FailureDetector.EVERY_MILLIS);
-        var allocation = new ShardAllocation(self, members, peers.balancer(), this::owners, peers::steady);
+        cluster.heartbeat().run();
+        repeat("This node's heartbeat", cluster.heartbeat(), FailureDetector.EVERY_MILLIS);
+        var allocation = new ShardAllocation(self, members, cluster.balancer(), this::owners, cluster::steady);
         var started = new WorldSharding(
                 settings, self, tls, members, messages, transfers, allocation, this::requestPlacement);
         sharding = started;
@@ -157,7 +157,7 @@ public final class ClusterNode implements WorldDirectory {
             }
             List<String> seeds = poll % POLLS_PER_LOOKUP == 1 && !members.isMember(self)
                     ? SeedNodes.asNodesNameThemselves(
-                            SeedNodes.find(settings), peers.heartbeat().running())
+                            SeedNodes.find(settings), cluster.heartbeat().running())
                     : asked;
             if (!seeds.isEmpty() && !seeds.equals(asked)) {
                 started.join(seeds);
@@ -170,7 +170,7 @@ public final class ClusterNode implements WorldDirectory {
                         settings.port(),
                         settings.minNodes(),
                         asked,
-                        SeedNodes.describeMismatch(asked, peers.heartbeat().running()));
+                        SeedNodes.describeMismatch(asked, cluster.heartbeat().running()));
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(JOIN_POLL_MILLIS));
         }
@@ -186,7 +186,7 @@ public final class ClusterNode implements WorldDirectory {
 
     public Map<Node, ClusterMembers.Status> nodes() {
         var statuses = new LinkedHashMap<>(members.all());
-        statuses.replaceAll((node, status) -> peers.isServing(node) ? status : ClusterMembers.Status.UNREACHABLE);
+        statuses.replaceAll((node, status) -> cluster.isServing(node) ? status : ClusterMembers.Status.UNREACHABLE);
         return statuses;
     }
 
@@ -252,7 +252,7 @@ public final class ClusterNode implements WorldDirectory {
     @Override
     public List<String> otherSocketUrls() {
         var others = new ArrayList<>(members.up());
-        others.removeIf(node -> node.equals(self) || !peers.isServing(node));
+        others.removeIf(node -> node.equals(self) || !cluster.isServing(node));
         // So that a lost node's clients do not all go to one other.
         Collections.shuffle(others);
         return others.stream().limit(Protocol.OTHER_URLS).map(Node::socketUrl).toList();

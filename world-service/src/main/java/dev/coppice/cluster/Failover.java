@@ -41,15 +41,20 @@ final class Failover implements Runnable {
         boolean isBegun;
     }
 
-    private final Peers peers;
+    private final ClusterState cluster;
     private final NodeMessages messages;
     private final Store store;
     private final LongSupplier steadyMillis;
     private final Consumer<Node> onFailed;
     private final Map<Node, Plan> plans = new HashMap<>();
 
-    Failover(Peers peers, NodeMessages messages, Store store, LongSupplier steadyMillis, Consumer<Node> onFailed) {
-        this.peers = peers;
+    Failover(
+            ClusterState cluster,
+            NodeMessages messages,
+            Store store,
+            LongSupplier steadyMillis,
+            Consumer<Node> onFailed) {
+        this.cluster = cluster;
         this.messages = messages;
         this.store = store;
         this.steadyMillis = steadyMillis;
@@ -58,7 +63,7 @@ final class Failover implements Runnable {
 
     @Override
     public void run() {
-        Set<Node> members = peers.members().all().keySet();
+        Set<Node> members = cluster.members().all().keySet();
         plans.keySet().retainAll(members);
         for (Node node : members) {
             try {
@@ -70,11 +75,11 @@ final class Failover implements Runnable {
     }
 
     private void check(Node node) throws IOException {
-        Verdict before = peers.detector().verdict(node);
+        Verdict before = cluster.detector().verdict(node);
         if (before != Verdict.ALIVE && !before.hasFailed()) {
             probe(node);
         }
-        Verdict verdict = peers.detector().verdict(node);
+        Verdict verdict = cluster.detector().verdict(node);
         if (verdict.isTrusted()) {
             plans.remove(node);
             return;
@@ -82,7 +87,7 @@ final class Failover implements Runnable {
         if (verdict.hasFailed()) {
             onFailed.accept(node);
         }
-        if (!peers.placement().isFirst(peers.self())) {
+        if (!cluster.placement().isFirst(cluster.self())) {
             return;
         }
         Plan plan = plans.computeIfAbsent(node, any -> new Plan());
@@ -94,7 +99,7 @@ final class Failover implements Runnable {
             plan.isPrepared = true;
             assign(node, plan);
             var unused = messages.prepareTemplates(
-                    peers.successorsOf(node),
+                    cluster.successorsOf(node),
                     store.matches().owners().durableTemplates(node.toString(), TemplateCache.Key::new));
         }
     }
@@ -106,7 +111,7 @@ final class Failover implements Runnable {
             socket.connect(address, PROBE_MILLIS);
         } catch (ConnectException e) {
             LOG.debug("Node {} refuses connections", node.url(), e);
-            peers.detector().refused(node);
+            cluster.detector().refused(node);
         } catch (IOException e) {
             LOG.debug("Node {} may be cut off, which only time will tell", node.url(), e);
         }
@@ -118,13 +123,13 @@ final class Failover implements Runnable {
                 .filter(row -> row.holdsWorld() && node.toString().equals(row.owner()))
                 .map(WorldRow::name)
                 .toList();
-        List<Node> successors = peers.successorsOf(node);
+        List<Node> successors = cluster.successorsOf(node);
         plan.successors.keySet().retainAll(Set.copyOf(owned));
         plan.successors.values().retainAll(successors);
         List<String> unassigned = owned.stream()
                 .filter(world -> !plan.successors.containsKey(world))
                 .toList();
-        for (Balancer.Move move : peers.balancer().spread(unassigned, node, successors)) {
+        for (Balancer.Move move : cluster.balancer().spread(unassigned, node, successors)) {
             plan.successors.put(move.world(), move.to());
             var unused = messages.prepare(move, node);
         }
@@ -140,7 +145,7 @@ final class Failover implements Runnable {
                 ? store.matches().owners().ownedBy(node.toString(), MATCHES_AT_ONCE)
                 : store.matches().owners().durableOwnedBy(node.toString(), MATCHES_AT_ONCE);
         if ((worlds.isEmpty() && matches.isEmpty())
-                || !peers.detector().verdict(node).hasFailed()) {
+                || !cluster.detector().verdict(node).hasFailed()) {
             return;
         }
         store.disconnect(node.id());
@@ -153,7 +158,7 @@ final class Failover implements Runnable {
             plan.isBegun = true;
         }
         move(node, worlds, false);
-        move(node, peers.placement().share(matches), true);
+        move(node, cluster.placement().share(matches), true);
     }
 
     private void move(Node from, Map<Node, List<String>> shares, boolean areMatches) throws IOException {

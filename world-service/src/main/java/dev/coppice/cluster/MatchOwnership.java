@@ -3,6 +3,7 @@ package dev.coppice.cluster;
 import dev.coppice.cluster.balance.MatchPlacement;
 import dev.coppice.cluster.member.ClusterMembers;
 import dev.coppice.cluster.member.Node;
+import dev.coppice.host.WorldThreads;
 import dev.coppice.host.lifecycle.WorldRegistry;
 import dev.coppice.host.lifecycle.WorldView;
 import dev.coppice.limit.Limits;
@@ -25,7 +26,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Finds matches, and keeps each on a node. A match is no sharded entity, so that rebalancing never moves one and nothing is
@@ -47,7 +47,7 @@ final class MatchOwnership implements AutoCloseable {
 
     final WorldLocator locator = new WorldLocator(this::ask);
 
-    private final Peers peers;
+    private final ClusterState cluster;
     private final Node self;
     private final ClusterMembers members;
     private final MatchPlacement placement;
@@ -61,7 +61,7 @@ final class MatchOwnership implements AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new ArrayBlockingQueue<>(WAITING_LOOKUPS),
-            new CustomizableThreadFactory("cluster-match-lookup-"),
+            WorldThreads.named("cluster-match-lookup-"),
             new ThreadPoolExecutor.DiscardPolicy());
     /** For each owner of matches that is no member, from when they may be given away. */
     private final Map<Optional<String>, Long> goneAtMillis = new HashMap<>();
@@ -70,11 +70,12 @@ final class MatchOwnership implements AutoCloseable {
     private boolean isLeaving;
     private volatile List<ClusterNode.MatchCount> counts = List.of();
 
-    MatchOwnership(Peers peers, NodeMessages messages, WorldTransfers transfers, WorldRegistry worlds, Store store) {
-        this.peers = peers;
-        this.self = peers.self();
-        this.members = peers.members();
-        this.placement = peers.placement();
+    MatchOwnership(
+            ClusterState cluster, NodeMessages messages, WorldTransfers transfers, WorldRegistry worlds, Store store) {
+        this.cluster = cluster;
+        this.self = cluster.self();
+        this.members = cluster.members();
+        this.placement = cluster.placement();
         this.messages = messages;
         this.transfers = transfers;
         this.worlds = worlds;
@@ -102,14 +103,14 @@ final class MatchOwnership implements AutoCloseable {
         List<MatchOwners.Count> stored = rows.counts();
         var loads = new HashMap<Node, Double>();
         members.up()
-                .forEach(node -> loads.put(node, peers.balancer().loadOf(node).aboveIdle()));
+                .forEach(node -> loads.put(node, cluster.balancer().loadOf(node).aboveIdle()));
         others.values().forEach(owner -> owner.ifPresent(node -> loads.merge(node, 1.0, Double::sum)));
         stored.forEach(count ->
                 Node.parse(count.owner()).ifPresent(node -> loads.merge(node, (double) count.matches(), Double::sum)));
         placement.counted(loads);
         counts = stored.stream()
                 .map(count -> new ClusterNode.MatchCount(
-                        Node.parse(count.owner()).filter(peers::isServing), count.template(), count.matches()))
+                        Node.parse(count.owner()).filter(cluster::isServing), count.template(), count.matches()))
                 .toList();
         offer();
         for (Optional<String> owner : goneOwners(stored)) {
@@ -124,14 +125,14 @@ final class MatchOwnership implements AutoCloseable {
         return Node.parse(match.owner())
                 .filter(node -> !node.equals(self)
                         && members.isReachable(node)
-                        && peers.detector().isResponsive(node));
+                        && cluster.detector().isResponsive(node));
     }
 
     /** Asks each node about many at a time. It leaves out those whose node does not answer. */
     CompletableFuture<List<WorldView>> describe(Collection<MatchOwners.Owned> matches, Duration within) {
         var byNode = new HashMap<Node, List<String>>();
         matches.forEach(match -> Node.parse(match.owner())
-                .filter(peers::isServing)
+                .filter(cluster::isServing)
                 .ifPresent(node ->
                         byNode.computeIfAbsent(node, any -> new ArrayList<>()).add(match.name())));
         var answers = new ArrayList<CompletableFuture<List<WorldView>>>();

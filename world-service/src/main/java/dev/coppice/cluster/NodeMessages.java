@@ -72,13 +72,13 @@ final class NodeMessages {
     /** {@code fences} has the new fencing token of each. A thousand fit in a message. */
     record Takeover(Node to, boolean areMatches, Map<String, Long> fences) implements Message {}
 
-    private final Peers peers;
+    private final ClusterState cluster;
     private final WorldTransfers transfers;
     private final WorldRegistry worlds;
     private volatile @Nullable ActorSystem system;
 
-    NodeMessages(Peers peers, WorldTransfers transfers, WorldRegistry worlds) {
-        this.peers = peers;
+    NodeMessages(ClusterState cluster, WorldTransfers transfers, WorldRegistry worlds) {
+        this.cluster = cluster;
         this.transfers = transfers;
         this.worlds = worlds;
     }
@@ -94,13 +94,13 @@ final class NodeMessages {
 
     /** The sign of life that needs no database. */
     void sayAlive() {
-        peers.detector().heard(peers.self());
-        tellOthers(new Alive(peers.self(), peers.balancer().loadOf(peers.self())));
+        cluster.detector().heard(cluster.self());
+        tellOthers(new Alive(cluster.self(), cluster.balancer().loadOf(cluster.self())));
     }
 
     /** Tells every node, this one too, whether this one takes worlds and matches. */
     void announce(boolean takesWorlds) {
-        var offer = new Offer(peers.self(), takesWorlds);
+        var offer = new Offer(cluster.self(), takesWorlds);
         record(offer);
         tellOthers(offer);
     }
@@ -125,12 +125,12 @@ final class NodeMessages {
 
     /** Whether this node may now move a world to that one for balance. */
     CompletableFuture<Boolean> askForTurn(Node node) {
-        return askYesOrNo(node, new Turn(peers.self()));
+        return askYesOrNo(node, new Turn(cluster.self()));
     }
 
     /** Has the next node of a world load its definition, and says whether it has. */
     CompletableFuture<Boolean> prepare(Balancer.Move move, Node from) {
-        return askYesOrNo(move.to(), new PrepareWorld(move.world(), move.load(), from, from.equals(peers.self())));
+        return askYesOrNo(move.to(), new PrepareWorld(move.world(), move.load(), from, from.equals(cluster.self())));
     }
 
     /** The same for the templates of matches, which can go to any of these nodes. */
@@ -157,8 +157,8 @@ final class NodeMessages {
     }
 
     private void tellOthers(Message message) {
-        peers.members().all().keySet().stream()
-                .filter(node -> !node.equals(peers.self()))
+        cluster.members().all().keySet().stream()
+                .filter(node -> !node.equals(cluster.self()))
                 .forEach(node -> tell(node, message));
     }
 
@@ -168,16 +168,16 @@ final class NodeMessages {
 
     private Optional<ActorSelection> listenerOn(Node node) {
         return Optional.ofNullable(system)
-                .flatMap(running -> peers.members()
+                .flatMap(running -> cluster.members()
                         .addressOf(node)
                         .map(address -> running.actorSelection(address + "/user/" + ACTOR)));
     }
 
     private void record(Offer offer) {
         if (offer.takesWorlds()) {
-            peers.placement().offered(offer.node());
+            cluster.placement().offered(offer.node());
         } else {
-            peers.placement().withdrew(offer.node());
+            cluster.placement().withdrew(offer.node());
         }
     }
 
@@ -191,8 +191,8 @@ final class NodeMessages {
 
         private void received(@Nullable Message message) {
             if (message instanceof Alive alive) {
-                peers.detector().heard(alive.node());
-                peers.balancer().reported(alive.node(), alive.load());
+                cluster.detector().heard(alive.node());
+                cluster.balancer().reported(alive.node(), alive.load());
             } else if (message instanceof Offer offer) {
                 record(offer);
             } else if (message instanceof Describe describe) {
@@ -203,11 +203,11 @@ final class NodeMessages {
                         .locate(locate.world(), locate.readsRow())
                         .thenApply(found -> found.map(WorldLocation::json).orElse("")));
             } else if (message instanceof Turn) {
-                getSender().tell(String.valueOf(peers.balancer().grantTurn()), getSelf());
+                getSender().tell(String.valueOf(cluster.balancer().grantTurn()), getSelf());
             } else if (message instanceof PrepareWorld prepare) {
-                peers.balancer().arriving(prepare.world(), prepare.load(), prepare.from());
+                cluster.balancer().arriving(prepare.world(), prepare.load(), prepare.from());
                 CompletableFuture<Boolean> prepared = transfers.prepare(prepare.world(), prepare.withTrial());
-                peers.balancer().holdTurnsFor(prepared);
+                cluster.balancer().holdTurnsFor(prepared);
                 answer(prepared);
             } else if (message instanceof PrepareTemplate prepare) {
                 answer(transfers.prepareTemplate(prepare.key()));

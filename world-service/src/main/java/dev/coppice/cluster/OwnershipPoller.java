@@ -26,7 +26,7 @@ final class OwnershipPoller implements Runnable {
 
     private final Store store;
     private final WorldRegistry worlds;
-    private final Peers peers;
+    private final ClusterState cluster;
     private final FencePolicy fencePolicy;
     private final WorldTransfers transfers;
     private final MatchOwnership matches;
@@ -38,14 +38,14 @@ final class OwnershipPoller implements Runnable {
     OwnershipPoller(
             Store store,
             WorldRegistry worlds,
-            Peers peers,
+            ClusterState cluster,
             FencePolicy fencePolicy,
             WorldTransfers transfers,
             MatchOwnership matches,
             Consumer<String> requestPlacement) {
         this.store = store;
         this.worlds = worlds;
-        this.peers = peers;
+        this.cluster = cluster;
         this.fencePolicy = fencePolicy;
         this.transfers = transfers;
         this.matches = matches;
@@ -91,7 +91,7 @@ final class OwnershipPoller implements Runnable {
             }
             if (row.definition() != null) {
                 Optional<Node> owner = Node.parse(row.owner())
-                        .filter(peers::isServing)
+                        .filter(cluster::isServing)
                         .filter(node -> isLoaded || !fencePolicy.isOwn(row));
                 found.put(name, owner);
             }

@@ -1,6 +1,7 @@
 package dev.coppice.cluster;
 
 import dev.coppice.cluster.member.Node;
+import dev.coppice.host.WorldThreads;
 import dev.coppice.storage.Store;
 import java.io.IOException;
 import java.util.Optional;
@@ -11,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Asks once where a world is. Its owner answers for it, so no caller is sent to a node that is dead or is still loading.
@@ -24,7 +24,7 @@ final class WorldFinder implements AutoCloseable {
     /** Any more are dropped, since each search asks again. */
     private static final int WAITING_LOOKUPS = 1_000;
 
-    private final Peers peers;
+    private final ClusterState cluster;
     private final NodeMessages messages;
     private final Store store;
     private final Function<String, CompletableFuture<WorldLocation>> askPekko;
@@ -34,15 +34,15 @@ final class WorldFinder implements AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new ArrayBlockingQueue<>(WAITING_LOOKUPS),
-            new CustomizableThreadFactory("cluster-world-lookup-"),
+            WorldThreads.named("cluster-world-lookup-"),
             new ThreadPoolExecutor.DiscardPolicy());
 
     WorldFinder(
-            Peers peers,
+            ClusterState cluster,
             NodeMessages messages,
             Store store,
             Function<String, CompletableFuture<WorldLocation>> askPekko) {
-        this.peers = peers;
+        this.cluster = cluster;
         this.messages = messages;
         this.store = store;
         this.askPekko = askPekko;
@@ -51,13 +51,13 @@ final class WorldFinder implements AutoCloseable {
     /** It may never complete. */
     CompletableFuture<WorldLocation> ask(String world, Optional<Node> lastOwner) {
         var answer = new CompletableFuture<WorldLocation>();
-        if (!peers.detector().reachesDatabase()) {
-            peers.members().up().forEach(node -> askNode(node, world, false, answer, () -> {}));
+        if (!cluster.detector().reachesDatabase()) {
+            cluster.members().up().forEach(node -> askNode(node, world, false, answer, () -> {}));
         }
         Runnable byRow = () -> lookups.execute(() -> askByRow(world, answer));
         lastOwner
-                .filter(node ->
-                        peers.detector().hasHeartbeat(node) && peers.detector().isResponsive(node))
+                .filter(node -> cluster.detector().hasHeartbeat(node)
+                        && cluster.detector().isResponsive(node))
                 .ifPresentOrElse(node -> askNode(node, world, false, answer, byRow), byRow);
         return answer;
     }
@@ -73,8 +73,8 @@ final class WorldFinder implements AutoCloseable {
                     ? Optional.empty()
                     : store.row(world)
                             .flatMap(row -> Node.parse(row.owner()))
-                            .filter(node -> peers.members().isMember(node)
-                                    && peers.detector().hasHeartbeat(node));
+                            .filter(node -> cluster.members().isMember(node)
+                                    && cluster.detector().hasHeartbeat(node));
             if (owner.isPresent()) {
                 askNode(owner.get(), world, true, answer, () -> {});
                 return;

@@ -33,7 +33,7 @@ final class WorldMover {
 
     private static final int FEW_WORLDS = 8;
 
-    private final Peers peers;
+    private final ClusterState cluster;
     private final NodeMessages messages;
     private final WorldTransfers transfers;
     private final WorldLocator locator;
@@ -42,25 +42,29 @@ final class WorldMover {
     private volatile boolean isStopping;
 
     WorldMover(
-            Peers peers, NodeMessages messages, WorldTransfers transfers, WorldLocator locator, WorldRegistry worlds) {
-        this.peers = peers;
+            ClusterState cluster,
+            NodeMessages messages,
+            WorldTransfers transfers,
+            WorldLocator locator,
+            WorldRegistry worlds) {
+        this.cluster = cluster;
         this.messages = messages;
         this.transfers = transfers;
         this.locator = locator;
         this.worlds = worlds;
-        this.meter = new LoadMeter(worlds::steadyMillis, peers.balancer()::loadOnLastNode);
+        this.meter = new LoadMeter(worlds::steadyMillis, cluster.balancer()::loadOnLastNode);
     }
 
     void measure() {
         NodeLoad load = meter.measure(worlds.all().stream().map(this::sample).toList());
-        peers.balancer().reported(peers.self(), load);
-        peers.balancer().forgetAllBut(peers.members().all().keySet());
+        cluster.balancer().reported(cluster.self(), load);
+        cluster.balancer().forgetAllBut(cluster.members().all().keySet());
     }
 
     /** Makes at most one move, and waits for it. */
     void balance() {
-        Balancer balancer = peers.balancer();
-        Balancer.Move move = balancer.nextMove(peers.self(), meter.worlds(), peers.steady())
+        Balancer balancer = cluster.balancer();
+        Balancer.Move move = balancer.nextMove(cluster.self(), meter.worlds(), cluster.steady())
                 .filter(any -> isCalm())
                 .orElse(null);
         if (move == null || !messages.askForTurn(move.to()).join()) {
@@ -68,7 +72,9 @@ final class WorldMover {
         }
         if (!prepare(move).join()) {
             balancer.tried(move);
-        } else if (balancer.isWorthMaking(peers.self(), move) && peers.steady().contains(move.to()) && isCalm()) {
+        } else if (balancer.isWorthMaking(cluster.self(), move)
+                && cluster.steady().contains(move.to())
+                && isCalm()) {
             // It was checked again, since other nodes may have sent worlds there meanwhile.
             balancer.tried(move);
             move(move).join();
@@ -87,7 +93,7 @@ final class WorldMover {
                 .toList();
         Stream.concat(
                         moves.stream().map(this::prepare),
-                        Stream.of(messages.prepareTemplates(peers.successorsOf(peers.self()), templates)))
+                        Stream.of(messages.prepareTemplates(cluster.successorsOf(cluster.self()), templates)))
                 .map(answer -> answer.copy().completeOnTimeout(false, PREPARE_SECONDS, TimeUnit.SECONDS))
                 .toList()
                 .forEach(CompletableFuture::join);
@@ -101,7 +107,7 @@ final class WorldMover {
 
     /** Says whether the next node can load the world. */
     private CompletableFuture<Boolean> prepare(Balancer.Move move) {
-        return transfers.checkpoint(move.world()).thenCompose(done -> messages.prepare(move, peers.self()));
+        return transfers.checkpoint(move.world()).thenCompose(done -> messages.prepare(move, cluster.self()));
     }
 
     private List<Balancer.Move> plan() {
@@ -109,7 +115,7 @@ final class WorldMover {
                 .map(HostedWorld::name)
                 .filter(name -> worlds.matches().local(name) == null)
                 .toList();
-        return peers.balancer().spread(running, peers.self(), peers.successorsOf(peers.self()));
+        return cluster.balancer().spread(running, cluster.self(), cluster.successorsOf(cluster.self()));
     }
 
     /**
@@ -120,9 +126,9 @@ final class WorldMover {
         boolean areFew = moves.size() <= FEW_WORLDS;
         var last = new HashMap<Node, CompletableFuture<Void>>();
         for (Balancer.Move move : moves) {
-            Node queue = areFew ? peers.self() : move.to();
+            Node queue = areFew ? cluster.self() : move.to();
             CompletableFuture<Void> made = last.getOrDefault(queue, CompletableFuture.completedFuture(null))
-                    .thenCompose(done -> peers.placement().candidates().contains(move.to())
+                    .thenCompose(done -> cluster.placement().candidates().contains(move.to())
                             ? move(move)
                             : CompletableFuture.completedFuture(null));
             last.put(queue, areFew ? made.thenRunAsync(() -> {}, WorldTransfers.AFTER_CLIENTS_RESUME) : made);
@@ -146,10 +152,10 @@ final class WorldMover {
     /** While a node is in doubt, the loads are about to change. */
     private boolean isCalm() {
         return !isStopping
-                && peers.detector().reachesDatabase()
-                && peers.allHaveHeartbeats()
-                && peers.members().all().keySet().stream()
-                        .allMatch(node -> peers.detector().verdict(node) == FailureDetector.Verdict.ALIVE);
+                && cluster.detector().reachesDatabase()
+                && cluster.allHaveHeartbeats()
+                && cluster.members().all().keySet().stream()
+                        .allMatch(node -> cluster.detector().verdict(node) == FailureDetector.Verdict.ALIVE);
     }
 
     private LoadMeter.Sample sample(HostedWorld world) {

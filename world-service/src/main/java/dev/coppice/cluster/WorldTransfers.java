@@ -1,6 +1,7 @@
 package dev.coppice.cluster;
 
 import dev.coppice.cluster.member.Node;
+import dev.coppice.host.WorldThreads;
 import dev.coppice.host.lifecycle.ClusterWorldLoader;
 import dev.coppice.host.lifecycle.WorldRegistry;
 import dev.coppice.host.lifecycle.WorldStatus;
@@ -24,7 +25,6 @@ import java.util.function.Supplier;
 import org.apache.commons.io.function.IOSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Loads and hands over this node's worlds and matches, off the actors' threads: in
@@ -47,7 +47,7 @@ final class WorldTransfers implements AutoCloseable {
     final AtomicLong takeovers = new AtomicLong();
     final AtomicLong losses = new AtomicLong();
 
-    private final Peers peers;
+    private final ClusterState cluster;
     private final Node self;
     private final FencePolicy fencePolicy;
     private final WorldRegistry worlds;
@@ -73,9 +73,13 @@ final class WorldTransfers implements AutoCloseable {
     private volatile boolean isStopping;
 
     WorldTransfers(
-            Peers peers, FencePolicy fencePolicy, ClusterWorldLoader clusterLoader, WorldRegistry worlds, Store store) {
-        this.peers = peers;
-        this.self = peers.self();
+            ClusterState cluster,
+            FencePolicy fencePolicy,
+            ClusterWorldLoader clusterLoader,
+            WorldRegistry worlds,
+            Store store) {
+        this.cluster = cluster;
+        this.self = cluster.self();
         this.fencePolicy = fencePolicy;
         this.clusterLoader = clusterLoader;
         this.worlds = worlds;
@@ -181,7 +185,7 @@ final class WorldTransfers implements AutoCloseable {
 
     /** Pekko is moving the name's shard. The row decides whether a world is here, unless this node is stopping. */
     CompletableFuture<?> shardMoved(String world) {
-        if (isStopping || !peers.allHaveHeartbeats()) {
+        if (isStopping || !cluster.allHaveHeartbeats()) {
             return handOver(world);
         }
         entities.remove(world);
@@ -296,7 +300,7 @@ final class WorldTransfers implements AutoCloseable {
     }
 
     private static ExecutorService pool(int threads, String prefix) {
-        return Executors.newFixedThreadPool(threads, new CustomizableThreadFactory(prefix));
+        return Executors.newFixedThreadPool(threads, WorldThreads.named(prefix));
     }
 
     private Optional<WorldLocation> takeNow(String world) throws IOException {

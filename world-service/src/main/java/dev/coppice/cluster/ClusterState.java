@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** All that this node knows of the nodes: who they are, whether they are alive, and what they can take. Thread-safe. */
-record Peers(
+record ClusterState(
         Node self,
         ClusterMembers members,
         FailureDetector detector,
