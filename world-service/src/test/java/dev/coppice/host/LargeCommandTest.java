@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Commands that take many passes. Each test drives the passes itself, and counts them. */
 class LargeCommandTest {
@@ -199,6 +200,23 @@ class LargeCommandTest {
         harness.exchange();
 
         assertThat(harness.world.walls().all().values()).allMatch(wall -> wall.damagedCells() == 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWorldThatStopsFinishesWhatItHasBegunAndTheRestUnlessItIsMoving(boolean isMoving) {
+        raider.send(1, COLLAPSE);
+        raider.send(2, CHOP);
+        harness.host.pass();
+        long version = harness.world.version();
+
+        var finished = harness.host.finish("it stops", isMoving);
+        harness.runUntil(finished::isDone);
+
+        assertThat(harness.world.version()).isGreaterThan(version);
+        assertThat(raider.answers.keySet()).containsExactlyElementsOf(isMoving ? List.of(1L) : List.of(1L, 2L));
+        assertThat(harness.journal.changes.stream().flatMap(pass -> pass.rewards().stream()))
+                .hasSize(isMoving ? 0 : 1);
     }
 
     @Test

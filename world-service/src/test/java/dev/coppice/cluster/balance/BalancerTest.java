@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -58,6 +59,19 @@ class BalancerTest {
         assertThat(balancer.grantTurn()).isTrue();
         assertThat(balancer.grantTurn()).isFalse();
         nowMillis.addAndGet(Balancer.TURN_MILLIS);
+        assertThat(balancer.grantTurn()).isTrue();
+    }
+
+    @Test
+    void aTurnLastsUntilASlowPreparationHasEndedAndItsWorldHasMoved() {
+        var preparation = new CompletableFuture<Boolean>();
+        balancer.holdTurnsFor(preparation);
+        nowMillis.addAndGet(2 * Balancer.TURN_MILLIS);
+        assertThat(balancer.grantTurn()).isFalse();
+
+        preparation.complete(true);
+        assertThat(balancer.grantTurn()).isFalse();
+        nowMillis.addAndGet(Balancer.MOVE_MILLIS);
         assertThat(balancer.grantTurn()).isTrue();
     }
 
