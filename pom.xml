@@ -43,6 +43,8 @@
     <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated.*</error-prone.flags>
     <build.started>${maven.build.timestamp}</build.started>
     <skipTests>false</skipTests>
+    <!-- Failsafe does not read skipTests. -->
+    <skipITs>${skipTests}</skipITs>
     <npm.check.skip>true</npm.check.skip>
     <!-- For the tests' JVMs. They are too short to gain from the optimizing compiler, which takes about half of their CPU. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
