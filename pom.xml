@@ -12,7 +12,7 @@
 
   <groupId>dev.coppice</groupId>
   <artifactId>coppice-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <name>Coppice</name>
   <description>The authoritative world service for games with trees to fell, rocks to mine and walls to shoot.</description>

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(coppice VERSION 1.0.0 DESCRIPTION "The Coppice client" LANGUAGES CXX)
+project(coppice VERSION 1.1.0 DESCRIPTION "The Coppice client" LANGUAGES CXX)
 
 option(COPPICE_EXAMPLE "Build the example, which needs libwebsockets and libcurl" OFF)
 option(COPPICE_TESTS "Build the tests, which need doctest and nlohmann/json" OFF)

@@ -15,7 +15,7 @@ inline constexpr std::uint32_t kFirstPlantedShard = 0x60000000;
 /// Planted instances are numbered from here, across all spawners.
 inline constexpr std::uint32_t kFirstPlantedIndex = 10000000;
 inline constexpr std::uint32_t kMaxIndex = 0x7fffffff;
-inline constexpr const char* kLibrary = "coppice-cpp 1.0.0";
+inline constexpr const char* kLibrary = "coppice-cpp 1.1.0";
 inline constexpr std::size_t kClientMessageBytes = 64 << 10;
 inline constexpr std::size_t kServerMessageBytes = 16 << 10;
 inline constexpr std::size_t kRequestsPerMessage = 1024;

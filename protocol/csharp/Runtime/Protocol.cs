@@ -4,7 +4,7 @@ namespace Coppice
     internal static class Protocol
     {
         public const int Version = 2;
-        public const string Library = "coppice-csharp 1.0.0";
+        public const string Library = "coppice-csharp 1.1.0";
 
         /// <summary>Added to the shard number of a spawner's chunk k, it gives that of its range k.</summary>
         public const int FirstRangeShard = 0x7f000000;

@@ -6,7 +6,7 @@ export const FIRST_PLANTED_SHARD = 0x60000000;
 /** Planted instances are numbered from here, across all spawners. */
 export const FIRST_PLANTED_INDEX = 10_000_000;
 export const MAX_INDEX = 2 ** 31 - 1;
-export const LIBRARY = "coppice-typescript 1.0.0";
+export const LIBRARY = "coppice-typescript 1.1.0";
 export const CLIENT_MESSAGE_BYTES = 64 * 1024;
 export const SERVER_MESSAGE_BYTES = 16 * 1024;
 export const REQUESTS_PER_MESSAGE = 1024;

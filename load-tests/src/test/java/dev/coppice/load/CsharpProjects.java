@@ -19,7 +19,7 @@ final class CsharpProjects {
                 <UseAppHost>false</UseAppHost>
               </PropertyGroup>
               <ItemGroup>
-                <PackageReference Include="Coppice.Client" Version="1.0.0" />
+                <PackageReference Include="Coppice.Client" Version="1.1.0" />
               </ItemGroup>
             </Project>""";
 
