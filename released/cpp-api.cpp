@@ -655,12 +655,19 @@ static_assert(std::is_class_v<WallCell>);
 static_assert(std::is_constructible_v<WallCell>);
 static_assert(std::is_constructible_v<WallCell, std::string>);
 static_assert(is_same_v<decltype(declval<const WallCell&>().intact()), bool>);
+static_assert(is_same_v<decltype(&WallCell::intact), bool (WallCell::*)() const>);
 static_assert(is_same_v<decltype(declval<const WallCell&>().fallen()), bool>);
+static_assert(is_same_v<decltype(&WallCell::fallen), bool (WallCell::*)() const>);
 static_assert(is_same_v<decltype(declval<const WallCell&>().front(declval<std::size_t>())), int>);
+static_assert(is_same_v<decltype(&WallCell::front), int (WallCell::*)(std::size_t) const>);
 static_assert(is_same_v<decltype(declval<const WallCell&>().back(declval<std::size_t>())), int>);
+static_assert(is_same_v<decltype(&WallCell::back), int (WallCell::*)(std::size_t) const>);
 static_assert(is_same_v<decltype(declval<const WallCell&>().left(declval<std::size_t>())), int>);
+static_assert(is_same_v<decltype(&WallCell::left), int (WallCell::*)(std::size_t) const>);
 static_assert(is_same_v<decltype(declval<const WallCell&>().isHole(declval<std::size_t>())), bool>);
+static_assert(is_same_v<decltype(&WallCell::isHole), bool (WallCell::*)(std::size_t) const>);
 static_assert(is_same_v<decltype(declval<const WallCell&>().bytes()), const std::string &>);
+static_assert(is_same_v<decltype(&WallCell::bytes), const std::string & (WallCell::*)() const>);
 static_assert(std::is_class_v<Batch>);
 static_assert(is_same_v<decltype(Batch::instances), std::vector<Batch::InstanceChange>>);
 static_assert(is_same_v<decltype(Batch::walls), std::vector<Batch::WallChange>>);
@@ -709,18 +716,31 @@ static_assert(offsetof(Batch::CellChange, live) == offsetof(ReleasedBatchCellCha
 namespace coppice {
 static_assert(std::is_class_v<Replica>);
 static_assert(is_same_v<decltype(declval<const Replica&>().layout()), const proto::Layout &>);
+static_assert(is_same_v<decltype(&Replica::layout), const proto::Layout & (Replica::*)() const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().layoutBytes()), const std::string &>);
+static_assert(is_same_v<decltype(&Replica::layoutBytes), const std::string & (Replica::*)() const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().staleSpawners()), const std::vector<std::string> &>);
+static_assert(is_same_v<decltype(&Replica::staleSpawners), const std::vector<std::string> & (Replica::*)() const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().version()), std::uint64_t>);
+static_assert(is_same_v<decltype(&Replica::version), std::uint64_t (Replica::*)() const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().spawner(declval<std::string_view>())), const proto::Spawner *>);
+static_assert(is_same_v<decltype(&Replica::spawner), const proto::Spawner * (Replica::*)(std::string_view) const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().state(declval<std::string_view>(), declval<std::uint32_t>())), coppice::InstanceState>);
+static_assert(is_same_v<decltype(&Replica::state), coppice::InstanceState (Replica::*)(std::string_view, std::uint32_t) const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().hidden(declval<std::string_view>())), std::vector<std::uint32_t>>);
+static_assert(is_same_v<decltype(&Replica::hidden), std::vector<std::uint32_t> (Replica::*)(std::string_view) const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().walls()), std::vector<const proto::Wall *>>);
+static_assert(is_same_v<decltype(&Replica::walls), std::vector<const proto::Wall *> (Replica::*)() const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().wall(declval<std::string_view>())), const proto::Wall *>);
+static_assert(is_same_v<decltype(&Replica::wall), const proto::Wall * (Replica::*)(std::string_view) const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().cell(declval<std::string_view>(), declval<std::uint32_t>())), coppice::WallCell>);
+static_assert(is_same_v<decltype(&Replica::cell), coppice::WallCell (Replica::*)(std::string_view, std::uint32_t) const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().damagedCells(declval<std::string_view>())), std::vector<std::uint32_t>>);
+static_assert(is_same_v<decltype(&Replica::damagedCells), std::vector<std::uint32_t> (Replica::*)(std::string_view) const>);
 static_assert(is_same_v<decltype(declval<const Replica&>().hash()), std::uint32_t>);
+static_assert(is_same_v<decltype(&Replica::hash), std::uint32_t (Replica::*)() const>);
 static_assert(is_same_v<decltype(hex(declval<std::uint32_t>())), std::string>);
+static_assert(is_same_v<decltype(&hex), std::string (*)(std::uint32_t)>);
 }
 namespace coppice {
 static_assert(std::is_class_v<Desync>);
@@ -755,16 +775,27 @@ struct LeastClientListener : ClientListener {
 };
 static_assert(!std::is_abstract_v<LeastClientListener>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onJoin(declval<const coppice::Replica &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onJoin), void (ClientListener::*)(const coppice::Replica &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onBatch(declval<const coppice::Replica &>(), declval<const coppice::Batch &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onBatch), void (ClientListener::*)(const coppice::Replica &, const coppice::Batch &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onCaughtUp(declval<const coppice::Replica &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onCaughtUp), void (ClientListener::*)(const coppice::Replica &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onHashChecked(declval<const coppice::Replica &>(), declval<bool>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onHashChecked), void (ClientListener::*)(const coppice::Replica &, bool)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onMoveRefused(declval<const proto::Answer &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onMoveRefused), void (ClientListener::*)(const proto::Answer &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onTeleport(declval<const proto::Vec3 &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onTeleport), void (ClientListener::*)(const proto::Vec3 &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onBlockingCheck(declval<const proto::BlockingCheck &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onBlockingCheck), void (ClientListener::*)(const proto::BlockingCheck &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onDesync(declval<const coppice::Replica &>(), declval<const coppice::Desync &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onDesync), void (ClientListener::*)(const coppice::Replica &, const coppice::Desync &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onDisconnect(declval<int>(), declval<const std::string &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onDisconnect), void (ClientListener::*)(int, const std::string &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onClose(declval<int>(), declval<const std::string &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onClose), void (ClientListener::*)(int, const std::string &)>);
 static_assert(is_same_v<decltype(declval< ClientListener&>().onLog(declval<const std::string &>())), void>);
+static_assert(is_same_v<decltype(&ClientListener::onLog), void (ClientListener::*)(const std::string &)>);
 }
 namespace coppice {
 static_assert(std::is_class_v<ClientOptions>);
@@ -810,6 +841,7 @@ struct ReleasedResult { std::string error; };
 static_assert(sizeof(Result{declval<std::string>()}) > 0);
 static_assert(offsetof(Result, error) == offsetof(ReleasedResult, error));
 static_assert(is_same_v<decltype(declval<const Result&>().ok()), bool>);
+static_assert(is_same_v<decltype(&Result::ok), bool (Result::*)() const>);
 }
 namespace coppice {
 static_assert(std::is_class_v<Socket>);
@@ -827,9 +859,13 @@ struct LeastSocket : Socket {
 };
 static_assert(!std::is_abstract_v<LeastSocket>);
 static_assert(is_same_v<decltype(declval< Socket&>().open(declval<const std::string &>())), void>);
+static_assert(is_same_v<decltype(&Socket::open), void (Socket::*)(const std::string &)>);
 static_assert(is_same_v<decltype(declval< Socket&>().send(declval<std::string_view>())), void>);
+static_assert(is_same_v<decltype(&Socket::send), void (Socket::*)(std::string_view)>);
 static_assert(is_same_v<decltype(declval<const Socket&>().canSend()), bool>);
+static_assert(is_same_v<decltype(&Socket::canSend), bool (Socket::*)() const>);
 static_assert(is_same_v<decltype(declval< Socket&>().close()), void>);
+static_assert(is_same_v<decltype(&Socket::close), void (Socket::*)()>);
 }
 namespace coppice {
 static_assert(static_cast<long long>(ShardStatus::Settling) == 0);
@@ -898,6 +934,10 @@ static_assert(is_same_v<decltype(instance(declval<std::string>(), declval<std::u
 static_assert(is_same_v<decltype(instance(declval<std::string>(), declval<std::string>())), proto::Target>);
 static_assert(is_same_v<decltype(point(declval<const proto::Vec3 &>())), proto::Target>);
 static_assert(is_same_v<decltype(ray(declval<const proto::Vec3 &>(), declval<const proto::Vec3 &>())), proto::Target>);
+static_assert(sizeof(static_cast<proto::Target (*)(std::string, std::uint32_t)>(&instance)) > 0);
+static_assert(sizeof(static_cast<proto::Target (*)(std::string, std::string)>(&instance)) > 0);
+static_assert(is_same_v<decltype(&point), proto::Target (*)(const proto::Vec3 &)>);
+static_assert(is_same_v<decltype(&ray), proto::Target (*)(const proto::Vec3 &, const proto::Vec3 &)>);
 }
 }
 namespace coppice {
@@ -905,27 +945,45 @@ static_assert(is_same_v<OnAnswer, std::function<void (const proto::Answer &)>>);
 static_assert(std::is_class_v<Client>);
 static_assert(std::is_constructible_v<Client, std::string, coppice::ClientOptions, coppice::Socket &, coppice::ClientListener &>);
 static_assert(is_same_v<decltype(declval< Client&>().tick()), void>);
+static_assert(is_same_v<decltype(&Client::tick), void (Client::*)()>);
 static_assert(is_same_v<decltype(declval< Client&>().close()), void>);
+static_assert(is_same_v<decltype(&Client::close), void (Client::*)()>);
 static_assert(is_same_v<decltype(declval< Client&>().opened()), void>);
+static_assert(is_same_v<decltype(&Client::opened), void (Client::*)()>);
 static_assert(is_same_v<decltype(declval< Client&>().received(declval<std::string_view>())), void>);
 static_assert(is_same_v<decltype(declval< Client&>().received(declval<std::string_view>(), declval<bool>())), void>);
+static_assert(is_same_v<decltype(&Client::received), void (Client::*)(std::string_view, bool)>);
 static_assert(is_same_v<decltype(declval< Client&>().lost(declval<int>(), declval<const std::string &>())), void>);
+static_assert(is_same_v<decltype(&Client::lost), void (Client::*)(int, const std::string &)>);
 static_assert(is_same_v<decltype(declval<const Client&>().world()), const coppice::Replica *>);
+static_assert(is_same_v<decltype(&Client::world), const coppice::Replica * (Client::*)() const>);
 static_assert(is_same_v<decltype(declval<const Client&>().isConnected()), bool>);
+static_assert(is_same_v<decltype(&Client::isConnected), bool (Client::*)() const>);
 static_assert(is_same_v<decltype(declval<const Client&>().clientId()), std::uint64_t>);
+static_assert(is_same_v<decltype(&Client::clientId), std::uint64_t (Client::*)() const>);
 static_assert(is_same_v<decltype(declval<const Client&>().subject()), const std::string &>);
+static_assert(is_same_v<decltype(&Client::subject), const std::string & (Client::*)() const>);
 static_assert(is_same_v<decltype(declval<const Client&>().bytesReceived()), std::uint64_t>);
+static_assert(is_same_v<decltype(&Client::bytesReceived), std::uint64_t (Client::*)() const>);
 static_assert(is_same_v<decltype(declval<const Client&>().stats()), coppice::NetStats>);
+static_assert(is_same_v<decltype(&Client::stats), coppice::NetStats (Client::*)() const>);
 static_assert(is_same_v<decltype(declval< Client&>().setToken(declval<std::string>())), void>);
+static_assert(is_same_v<decltype(&Client::setToken), void (Client::*)(std::string)>);
 static_assert(is_same_v<decltype(declval< Client&>().setView(declval<proto::View>())), coppice::Result>);
+static_assert(is_same_v<decltype(&Client::setView), coppice::Result (Client::*)(proto::View)>);
 static_assert(is_same_v<decltype(declval< Client&>().moveTo(declval<const proto::Vec3 &>())), coppice::Result>);
+static_assert(is_same_v<decltype(&Client::moveTo), coppice::Result (Client::*)(const proto::Vec3 &)>);
 static_assert(is_same_v<decltype(declval< Client&>().reportPlayer(declval<const std::string &>(), declval<const std::optional<proto::Vec3> &>())), coppice::Result>);
+static_assert(is_same_v<decltype(&Client::reportPlayer), coppice::Result (Client::*)(const std::string &, const std::optional<proto::Vec3> &)>);
 static_assert(is_same_v<decltype(declval< Client&>().request(declval<proto::Request>())), coppice::Result>);
 static_assert(is_same_v<decltype(declval< Client&>().request(declval<proto::Request>(), declval<coppice::OnAnswer>())), coppice::Result>);
+static_assert(is_same_v<decltype(&Client::request), coppice::Result (Client::*)(proto::Request, coppice::OnAnswer)>);
 static_assert(is_same_v<decltype(declval< Client&>().use(declval<std::string>(), declval<proto::Target>())), coppice::Result>);
 static_assert(is_same_v<decltype(declval< Client&>().use(declval<std::string>(), declval<proto::Target>(), declval<coppice::OnAnswer>())), coppice::Result>);
+static_assert(is_same_v<decltype(&Client::use), coppice::Result (Client::*)(std::string, proto::Target, coppice::OnAnswer)>);
 static_assert(is_same_v<decltype(declval< Client&>().hit(declval<std::string>(), declval<proto::Damage>(), declval<proto::Target>())), coppice::Result>);
 static_assert(is_same_v<decltype(declval< Client&>().hit(declval<std::string>(), declval<proto::Damage>(), declval<proto::Target>(), declval<coppice::OnAnswer>())), coppice::Result>);
+static_assert(is_same_v<decltype(&Client::hit), coppice::Result (Client::*)(std::string, proto::Damage, proto::Target, coppice::OnAnswer)>);
 }
 namespace coppice {
 static_assert(std::is_class_v<Quaternion>);
@@ -941,14 +999,23 @@ static_assert(offsetof(Quaternion, z) == offsetof(ReleasedQuaternion, z));
 static_assert(offsetof(Quaternion, w) == offsetof(ReleasedQuaternion, w));
 static_assert(std::is_class_v<Engine>);
 static_assert(is_same_v<decltype(Engine::unreal()), coppice::Engine>);
+static_assert(is_same_v<decltype(&Engine::unreal), coppice::Engine (*)()>);
 static_assert(is_same_v<decltype(Engine::unity()), coppice::Engine>);
+static_assert(is_same_v<decltype(&Engine::unity), coppice::Engine (*)()>);
 static_assert(is_same_v<decltype(Engine::godot()), coppice::Engine>);
+static_assert(is_same_v<decltype(&Engine::godot), coppice::Engine (*)()>);
 static_assert(is_same_v<decltype(declval<const Engine&>().positionToCoppice(declval<const proto::Vec3 &>())), proto::Vec3>);
+static_assert(is_same_v<decltype(&Engine::positionToCoppice), proto::Vec3 (Engine::*)(const proto::Vec3 &) const>);
 static_assert(is_same_v<decltype(declval<const Engine&>().directionToCoppice(declval<const proto::Vec3 &>())), proto::Vec3>);
+static_assert(is_same_v<decltype(&Engine::directionToCoppice), proto::Vec3 (Engine::*)(const proto::Vec3 &) const>);
 static_assert(is_same_v<decltype(declval<const Engine&>().positionFromCoppice(declval<const proto::Vec3 &>())), proto::Vec3>);
+static_assert(is_same_v<decltype(&Engine::positionFromCoppice), proto::Vec3 (Engine::*)(const proto::Vec3 &) const>);
 static_assert(is_same_v<decltype(declval<const Engine&>().directionFromCoppice(declval<const proto::Vec3 &>())), proto::Vec3>);
+static_assert(is_same_v<decltype(&Engine::directionFromCoppice), proto::Vec3 (Engine::*)(const proto::Vec3 &) const>);
 static_assert(is_same_v<decltype(declval<const Engine&>().scaleFromCoppice(declval<const proto::Vec3 &>())), proto::Vec3>);
+static_assert(is_same_v<decltype(&Engine::scaleFromCoppice), proto::Vec3 (Engine::*)(const proto::Vec3 &) const>);
 static_assert(is_same_v<decltype(declval<const Engine&>().rotationFromCoppice(declval<double>(), declval<double>(), declval<double>())), coppice::Quaternion>);
+static_assert(is_same_v<decltype(&Engine::rotationFromCoppice), coppice::Quaternion (Engine::*)(double, double, double) const>);
 }
 namespace coppice {
 static_assert(std::is_class_v<Placement>);
@@ -989,11 +1056,18 @@ static_assert(sizeof(Downloader::Response{declval<int>(), declval<std::string>()
 static_assert(offsetof(Downloader::Response, status) == offsetof(ReleasedDownloaderResponse, status));
 static_assert(offsetof(Downloader::Response, body) == offsetof(ReleasedDownloaderResponse, body));
 static_assert(is_same_v<decltype(declval< Downloader&>().get(declval<const std::string &>(), declval<const std::string &>())), Downloader::Response>);
+static_assert(is_same_v<decltype(&Downloader::get), Downloader::Response (Downloader::*)(const std::string &, const std::string &)>);
 static_assert(is_same_v<decltype(declval< Downloader&>().pause(declval<int>())), void>);
+static_assert(is_same_v<decltype(&Downloader::pause), void (Downloader::*)(int)>);
 static_assert(is_same_v<decltype(declval< Downloader&>().token()), std::string>);
+static_assert(is_same_v<decltype(&Downloader::token), std::string (Downloader::*)()>);
 static_assert(is_same_v<decltype(declval< Downloader&>().recall(declval<const std::string &>())), std::optional<std::string>>);
+static_assert(is_same_v<decltype(&Downloader::recall), std::optional<std::string> (Downloader::*)(const std::string &)>);
 static_assert(is_same_v<decltype(declval< Downloader&>().keep(declval<const std::string &>(), declval<std::string_view>())), void>);
+static_assert(is_same_v<decltype(&Downloader::keep), void (Downloader::*)(const std::string &, std::string_view)>);
 static_assert(std::is_class_v<PlacementSource>);
 static_assert(std::is_constructible_v<PlacementSource, std::string_view, std::string_view, coppice::Downloader &>);
 static_assert(is_same_v<decltype(declval< PlacementSource&>().load(declval<const proto::Spawner &>(), declval<proto::Placements &>())), coppice::Result>);
+static_assert(is_same_v<decltype(&PlacementSource::load), coppice::Result (PlacementSource::*)(const proto::Spawner &, proto::Placements &)>);
+static_assert(is_same_v<decltype(&placement), coppice::Placement (*)(const proto::Placements &, std::uint32_t)>);
 }

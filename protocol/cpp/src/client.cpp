@@ -77,7 +77,12 @@ Result Client::setView(proto::View view) { return parts_->core.setView(std::move
 
 Result Client::moveTo(const proto::Vec3& to) { return parts_->core.requests().move(to); }
 
-Result Client::reportPlayer(const std::string& player, const std::optional<proto::Vec3>& at, double viewRadius) {
+Result Client::reportPlayer(const std::string& player, const std::optional<proto::Vec3>& at) {
+    return reportPlayerWithView(player, at, 0);
+}
+
+Result Client::reportPlayerWithView(const std::string& player, const std::optional<proto::Vec3>& at,
+                                    double viewRadius) {
     return parts_->core.requests().report(player, at, viewRadius);
 }
 
@@ -86,21 +91,21 @@ Result Client::request(proto::Request request, OnAnswer onAnswer) {
 }
 
 Result Client::use(std::string tool, proto::Target target, OnAnswer onAnswer) {
-    return use(std::move(tool), std::move(target), 0, "", std::move(onAnswer));
+    return useToPlace(std::move(tool), std::move(target), 0, "", std::move(onAnswer));
 }
 
-Result Client::use(std::string tool, proto::Target target, double yaw, std::string owner, OnAnswer onAnswer) {
+Result Client::useToPlace(std::string tool, proto::Target target, double yaw, std::string owner, OnAnswer onAnswer) {
     proto::Request asked;
     asked.useTool = proto::UseTool{std::move(tool), parts_->core.withLayout(std::move(target)), yaw, std::move(owner)};
     return request(std::move(asked), std::move(onAnswer));
 }
 
 Result Client::hit(std::string player, proto::Damage damage, proto::Target target, OnAnswer onAnswer) {
-    return hit(std::move(player), std::move(damage), std::move(target), {}, std::move(onAnswer));
+    return hitWithGroups(std::move(player), std::move(damage), std::move(target), {}, std::move(onAnswer));
 }
 
-Result Client::hit(std::string player, proto::Damage damage, proto::Target target, std::vector<std::string> groups,
-                   OnAnswer onAnswer) {
+Result Client::hitWithGroups(std::string player, proto::Damage damage, proto::Target target,
+                             std::vector<std::string> groups, OnAnswer onAnswer) {
     proto::Request asked;
     asked.groups = std::move(groups);
     asked.hit = proto::Hit{std::move(player), std::move(damage), parts_->core.withLayout(std::move(target))};

@@ -173,8 +173,8 @@ TEST_CASE("what is asked in one frame goes in one message, with the layout that 
 TEST_CASE("a use can give a yaw and an owner, and a hit the player's groups") {
     Game game;
     Client& client = game.join();
-    client.use("hammer", targets::point({1, 2, 0}), 90, "clan");
-    client.hit("ann", {"chop", 1}, targets::instance("grove", 2), {"clan", "guild"}, {});
+    client.useToPlace("hammer", targets::point({1, 2, 0}), 90, "clan");
+    client.hitWithGroups("ann", {"chop", 1}, targets::instance("grove", 2), {"clan", "guild"});
     client.tick();
 
     const std::vector<proto::Request>& requests = game.sent.back().requests;
@@ -183,6 +183,19 @@ TEST_CASE("a use can give a yaw and an owner, and a hit the player's groups") {
     CHECK(use.owner == "clan");
     CHECK(requests.at(1).groups == Lines{"clan", "guild"});
     CHECK(requests.at(1).hit.value_or(proto::Hit()).target.value_or(proto::Target()).layout.has_value());
+}
+
+TEST_CASE("a report of a player has a view's radius only if it is given one") {
+    Game game;
+    Client& client = game.join();
+    client.reportPlayer("ann", proto::Vec3{1, 2, 0});
+    client.reportPlayerWithView("bob", proto::Vec3{3, 4, 0}, 150);
+    client.tick();
+
+    const std::vector<proto::Request>& requests = game.sent.back().requests;
+    CHECK(requests.at(0).reportPlayer.value_or(proto::PlayerAt()).player == "ann");
+    CHECK(requests.at(0).reportPlayer.value_or(proto::PlayerAt()).viewRadius == 0);
+    CHECK(requests.at(1).reportPlayer.value_or(proto::PlayerAt()).viewRadius == 150);
 }
 
 TEST_CASE("a game built for another layout is told, and aims by its own") {

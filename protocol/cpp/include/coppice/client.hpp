@@ -61,9 +61,10 @@ public:
     [[nodiscard]] Result setView(proto::View view);
     /// Tells the server where this player is.
     Result moveTo(const proto::Vec3& to);
-    /// For a game server: says where one of its players is, or with no position that the player has left. A radius also
-    /// pins the view of each observer with the player's subject to that circle.
-    Result reportPlayer(const std::string& player, const std::optional<proto::Vec3>& at, double viewRadius = 0);
+    /// For a game server: says where one of its players is, or with no position that the player has left.
+    Result reportPlayer(const std::string& player, const std::optional<proto::Vec3>& at);
+    /// The same, and pins the view of each observer with the player's subject to a circle around the player.
+    Result reportPlayerWithView(const std::string& player, const std::optional<proto::Vec3>& at, double viewRadius);
 
     /// Sends any kind of request. The server's refusal is an outcome in the answer. This fails, and no answer will
     /// come, if the client has ended, 4,096 requests are waiting, or this one is over 64 KiB.
@@ -71,12 +72,12 @@ public:
     /// For a player: uses one of the world's tools.
     Result use(std::string tool, proto::Target target, OnAnswer onAnswer = {});
     /// The same, for a tool that builds or plants. The owner is one of the player's groups, or empty for the player.
-    Result use(std::string tool, proto::Target target, double yaw, std::string owner, OnAnswer onAnswer = {});
+    Result useToPlace(std::string tool, proto::Target target, double yaw, std::string owner, OnAnswer onAnswer = {});
     /// For a game server: hits for any player, with any damage.
     Result hit(std::string player, proto::Damage damage, proto::Target target, OnAnswer onAnswer = {});
-    /// The same, for a player who belongs to these groups. The callback may be empty.
-    Result hit(std::string player, proto::Damage damage, proto::Target target, std::vector<std::string> groups,
-               OnAnswer onAnswer);
+    /// The same, for a player who belongs to these groups.
+    Result hitWithGroups(std::string player, proto::Damage damage, proto::Target target,
+                         std::vector<std::string> groups, OnAnswer onAnswer = {});
     /// For a game server: puts the whole world back to its layout. Every client gets a batch with Batch::reset set.
     Result reset(OnAnswer onAnswer = {});
 
