@@ -31,7 +31,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.extension.TestWatcher;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,12 +52,7 @@ class ClusterOperationsIT {
     static Path folder;
 
     @RegisterExtension
-    static final TestWatcher LOGS = new TestWatcher() {
-        @Override
-        public void testFailed(ExtensionContext context, Throwable cause) {
-            System.out.println(nodes.output());
-        }
-    };
+    static final TestWatcher LOGS = LocalCluster.printOutputOnFailure(() -> ClusterOperationsIT.nodes);
 
     private static ReplicatedPostgres servers;
     private static LocalCluster nodes;

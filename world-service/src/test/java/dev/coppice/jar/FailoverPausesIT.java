@@ -3,6 +3,7 @@ package dev.coppice.jar;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.coppice.jar.fixture.CountingWorld;
+import dev.coppice.jar.fixture.LocalCluster;
 import dev.coppice.jar.fixture.LocalCluster.Node;
 import dev.coppice.jar.fixture.PauseProbe;
 import dev.coppice.jar.fixture.PlayedCluster;
@@ -19,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.extension.TestWatcher;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,12 +40,7 @@ class FailoverPausesIT {
     static Path folder;
 
     @RegisterExtension
-    static final TestWatcher LOGS = new TestWatcher() {
-        @Override
-        public void testFailed(ExtensionContext context, Throwable cause) {
-            System.out.println(cluster.nodes.output());
-        }
-    };
+    static final TestWatcher LOGS = LocalCluster.printOutputOnFailure(() -> FailoverPausesIT.cluster.nodes);
 
     private static PlayedCluster cluster;
 
