@@ -76,11 +76,12 @@ public final class BackupCommand implements Callable<Integer> {
             // Runs that are killed never reach the pruning at the end.
             rotation.pruneIncomplete(only, keep, out);
             boolean isAfresh = !service.remembersBackupOf(worlds);
-            BackupFolder good = rotation.finish(copy(service, rotation.begin(Instant.now(), only, worlds)));
+            BackupFolder copied = copy(service, rotation.begin(Instant.now(), only, worlds));
             if (isAfresh) {
-                // Before the service is told, since no later run could tell that it has lost its data.
-                rotation.keepPrevious(good).ifPresent(this::warnOfLostData);
+                // Before this run counts as good, since no later run could tell which backup is from before the loss.
+                rotation.keepNewest(only).ifPresent(this::warnOfLostData);
             }
+            BackupFolder good = rotation.finish(copied);
             try {
                 service.post("/backups", Map.of("worlds", good.manifest().worlds()));
             } catch (IOException e) {

@@ -100,10 +100,10 @@ final class BackupRotation {
                         : String.join(" and ", worlds)));
     }
 
-    /** Renames the last whole backup of the same worlds before this one, so that it is no longer the command's own. */
-    Optional<Path> keepPrevious(BackupFolder latest) throws IOException {
-        for (BackupFolder backup : own(latest.manifest().only(), false)) {
-            if (!backup.path().equals(latest.path()) && backup.isWhole()) {
+    /** Renames the newest whole backup of these worlds, so that it is no longer the command's own. */
+    Optional<Path> keepNewest(List<String> only) throws IOException {
+        for (BackupFolder backup : own(only, false)) {
+            if (backup.isWhole()) {
                 Path kept = Files.move(
                         backup.path(), root.resolve(backup.manifest().name() + KEPT), StandardCopyOption.ATOMIC_MOVE);
                 BackupFolder.sync(root);
