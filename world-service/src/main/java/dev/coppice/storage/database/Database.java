@@ -353,6 +353,8 @@ public final class Database implements Closeable {
         config.setPoolName("coppice-heartbeat");
         config.setMaximumPoolSize(1);
         config.setMinimumIdle(1);
+        // A new connection can take seconds while an old primary is silent, and that many heartbeats would be missed.
+        config.setMaxLifetime(0);
         // It connects on its own thread, since the connector no longer gives up.
         config.setInitializationFailTimeout(-1);
         return new HikariDataSource(config);
