@@ -39,6 +39,9 @@ final class WorldTransfers implements AutoCloseable {
     private static final int LOADS_AT_ONCE =
             Math.min(8, 2 * Runtime.getRuntime().availableProcessors());
 
+    /** A load can take much longer, as when a handler hangs. */
+    private static final long GIVE_WAY_SECONDS = 2;
+
     private static final int RETRIES_AT_ONCE = 1;
     private static final int UNLOADS_AT_ONCE = 4;
     private static final int MATCHES_AT_ONCE = 4;
@@ -148,7 +151,8 @@ final class WorldTransfers implements AutoCloseable {
                 () -> succeeds(
                         "prepared",
                         world,
-                        () -> clusterLoader.prepare(world) && (!withTrial || clusterLoader.trialLoad(world))));
+                        () -> clusterLoader.prepare(world)
+                                && (!withTrial || worlds.has(world) || clusterLoader.trialLoad(world))));
     }
 
     /** For a world that is about to leave. */
@@ -219,7 +223,9 @@ final class WorldTransfers implements AutoCloseable {
         boolean arrives = !worlds.has(world);
         var reconciled = reconcileOnce(world, arrives ? loads : unloads, () -> reconcileNow(world));
         if (arrives) {
-            lastArrival = reconciled.thenRunAsync(() -> {}, AFTER_CLIENTS_RESUME);
+            lastArrival = reconciled
+                    .thenRunAsync(() -> {}, AFTER_CLIENTS_RESUME)
+                    .completeOnTimeout(null, GIVE_WAY_SECONDS, TimeUnit.SECONDS);
         }
         return reconciled;
     }

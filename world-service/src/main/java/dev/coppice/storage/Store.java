@@ -216,6 +216,20 @@ public final class Store implements Closeable {
      * state. Either way, the earlier one cannot be used afterwards.
      */
     public Optional<Snapshot> read(String world, @Nullable Path zip, @Nullable Snapshot earlier) throws IOException {
+        boolean isReused = false;
+        try {
+            Optional<Snapshot> read = readOnto(world, zip, earlier);
+            isReused = earlier != null && read.isPresent() && read.get().state().equals(earlier.state());
+            return read;
+        } finally {
+            if (earlier != null && !isReused) {
+                earlier.state().release();
+            }
+        }
+    }
+
+    private Optional<Snapshot> readOnto(String world, @Nullable Path zip, @Nullable Snapshot earlier)
+            throws IOException {
         return database.readLarge(jdbc -> {
             WorldRow row =
                     WorldRow.find(jdbc, world).filter(WorldRow::holdsWorld).orElse(null);
@@ -229,14 +243,10 @@ public final class Store implements Closeable {
             }
             long lastEvent = EventFeed.lastNumber(jdbc, world);
             var tables = new StateTables(jdbc, world);
-            if (earlier != null && row.onlyAddsPassesTo(earlier.row())) {
-                return Optional.of(
-                        new Snapshot(row, tables.replay(earlier.row().lastPass(), row, earlier.state()), lastEvent));
-            }
-            if (earlier != null) {
-                earlier.state().release();
-            }
-            return Optional.of(new Snapshot(row, tables.read(row, folder.scratchFolder()), lastEvent));
+            Records state = earlier != null && row.onlyAddsPassesTo(earlier.row())
+                    ? tables.replay(earlier.row().lastPass(), row, earlier.state())
+                    : tables.read(row, folder.scratchFolder());
+            return Optional.of(new Snapshot(row, state, lastEvent));
         });
     }
 

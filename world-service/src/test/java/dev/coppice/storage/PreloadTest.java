@@ -44,15 +44,19 @@ class PreloadTest extends OnEachDatabase {
     }
 
     @Test
-    void aWorldThatIsLoadedAfterATrialHasWhatWasPlayedSince() throws IOException {
+    void aWorldThatIsLoadedAfterATrialHasWhatWasPlayedSince() throws Exception {
         croft.hit(SavedWorldFixture.SPARE_PINE, 1);
         service.clusterLoader.checkpoint(NAME);
         assertThat(service.clusterLoader.prepare(NAME)).isTrue();
         assertThat(service.clusterLoader.trialLoad(NAME)).isTrue();
+        assertThat(service.clusterLoader.trialLoad(NAME))
+                .as("a second trial replaces the first")
+                .isTrue();
         croft.addEveryKindOfState();
         List<String> before = croft.dump();
 
         service.clusterLoader.handOver(NAME);
+        assertThat(service.execute("DELETE FROM coppice_pieces")).isPositive();
         service.clusterLoader.take(NAME);
 
         assertThat(croft.dump()).isEqualTo(before);

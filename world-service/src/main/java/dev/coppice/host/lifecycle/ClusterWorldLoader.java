@@ -141,6 +141,7 @@ public final class ClusterWorldLoader {
                 Records state =
                         WorldLoader.migrate(stored.state(), loaded.get(), false).carried();
                 loader.restoreWorld(loaded.get(), state, 0, Limits.STATE_PERCENT_AFTER_LOAD);
+                // In a busy world, the saved answers are most of the work.
                 var unused = new RequestDeduplicator(state, new PendingCommit(state), held -> Long.MAX_VALUE);
                 loader.preloaded().put(name, stored);
                 isKept = true;

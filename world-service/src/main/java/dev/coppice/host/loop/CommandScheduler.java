@@ -116,7 +116,7 @@ final class CommandScheduler {
         refuse(sender -> true, begunToo, why);
     }
 
-    /** Refuses the socket messages that have not been begun. */
+    /** Refuses the socket messages that have not been begun. They are the only commands that can wait. */
     void refuseSocketMessages(Supplier<RuntimeException> why) {
         refuse(sender -> sender.commands.stream().allMatch(QueuedCommand::canWait), false, why);
     }
