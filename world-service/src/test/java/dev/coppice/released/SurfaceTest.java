@@ -63,7 +63,6 @@ class SurfaceTest {
                 .isEmpty();
     }
 
-    /** Release 1.0.0 had no chart, so its record is empty. */
     @Test
     void theChartKeepsItsValues() throws IOException {
         String current = Files.readString(Path.of("../ops/helm/coppice/values.schema.json"));
