@@ -43,6 +43,7 @@ public final class ClientCore {
     private final Map<String, Integer> builtFor = new HashMap<>();
     private final ClientListener listener;
     private final LongSupplier clock;
+    private final HitRequests hits = new HitRequests(this::layoutHash);
     private final RequestQueue requests = new RequestQueue();
     private final EventFeed feed;
     private final Rate bytesIn = new Rate();
@@ -196,12 +197,7 @@ public final class ClientCore {
      * @param owner one of the player's groups, or empty for the player
      */
     public CompletableFuture<Proto.Answer> use(String tool, Proto.Target target, double yaw, String owner) {
-        return submit(Proto.Request.newBuilder()
-                .setUseTool(Proto.UseTool.newBuilder()
-                        .setTool(tool)
-                        .setTarget(withLayout(target))
-                        .setYaw(yaw)
-                        .setOwner(owner)));
+        return submit(hits.use(tool, target, yaw, owner));
     }
 
     /** For a game server: hits for any player, with any damage. */
@@ -212,12 +208,7 @@ public final class ClientCore {
     /** For a game server: hits for a player who belongs to these groups. */
     public CompletableFuture<Proto.Answer> hit(
             String player, Proto.Damage damage, Proto.Target target, List<String> groups) {
-        return submit(Proto.Request.newBuilder()
-                .addAllGroups(groups)
-                .setHit(Proto.Hit.newBuilder()
-                        .setPlayer(player)
-                        .setDamage(damage)
-                        .setTarget(withLayout(target))));
+        return submit(hits.hit(player, damage, target, groups));
     }
 
     /** For a game server: puts the whole world back to its layout. Every client gets a {@link Batch#isReset} batch. */
@@ -398,16 +389,9 @@ public final class ClientCore {
         return closed == null ? requests.submit(request) : CompletableFuture.failedFuture(closed);
     }
 
-    /** Adds the spawner's layout hash, so that the server refuses an index from another layout. */
-    private Proto.Target withLayout(Proto.Target target) {
-        if (!target.hasIndex() || target.hasLayout()) {
-            return target;
-        }
-        Integer hash = builtFor.get(target.getSpawner());
-        if (hash == null && updater != null) {
-            hash = updater.replica.layoutHash(target.getSpawner());
-        }
-        return hash == null ? target : target.toBuilder().setLayout(hash).build();
+    private @Nullable Integer layoutHash(String spawner) {
+        Integer hash = builtFor.get(spawner);
+        return hash == null && updater != null ? updater.replica.layoutHash(spawner) : hash;
     }
 
     private void receive(Proto.Welcome received) {

@@ -36,7 +36,7 @@ final class HandlerConstructor {
     private record Place(String world, Class<?> type) {}
 
     /** Those of the whole process, as the threads are. */
-    private static final Map<CompletableFuture<?>, Place> OVERDUE = new ConcurrentHashMap<>();
+    private static final Map<Object, Place> OVERDUE = new ConcurrentHashMap<>();
 
     private HandlerConstructor() {}
 

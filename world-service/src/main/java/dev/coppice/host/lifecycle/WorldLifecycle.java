@@ -6,11 +6,13 @@ import dev.coppice.definition.Fragments;
 import dev.coppice.definition.LoadedWorld;
 import dev.coppice.definition.section.HandlerLoader;
 import dev.coppice.host.HostedWorld;
+import dev.coppice.host.command.NetworkOverrides;
 import dev.coppice.host.edit.ChangeReporter;
 import dev.coppice.host.edit.Consent;
 import dev.coppice.host.edit.DefinitionChange;
 import dev.coppice.host.history.LevelEdits;
 import dev.coppice.host.lifecycle.LifecycleDeduplicator.Receipt;
+import dev.coppice.host.loop.PendingCommit;
 import dev.coppice.host.loop.UnavailableException;
 import dev.coppice.limit.BadInputException;
 import dev.coppice.limit.ConflictException;
@@ -27,12 +29,14 @@ import dev.coppice.storage.backup.Backup;
 import dev.coppice.storage.database.WorldRow;
 import dev.coppice.storage.journal.DatabaseJournal;
 import dev.coppice.storage.migration.StateMigration;
+import dev.coppice.world.resource.type.HandlerTimeoutException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.function.IOSupplier;
 import org.slf4j.Logger;
@@ -227,8 +231,7 @@ public final class WorldLifecycle {
                             "the backup is damaged: its world files are not those that it was made with");
                 }
                 String digest = new DigestUtils(DigestUtils.getSha256Digest()).digestAsHex(file);
-                StateMigration migration =
-                        WorldLoader.migrateBackup(asBadInput(backup::state), files.loaded(), consent.isGiven());
+                StateMigration migration = migrateBackup(asBadInput(backup::state), files.loaded(), consent.isGiven());
                 try {
                     var plan = new RestorePlan(backup, digest, files, migration, trialLoadIfRoom(files, migration));
                     return dryRun
@@ -262,7 +265,7 @@ public final class WorldLifecycle {
             return false;
         }
         try {
-            loader.trialLoad(migration.carried(), files.loaded());
+            trialLoad(migration.carried(), files.loaded());
             return true;
         } catch (ConflictException noRoom) {
             if (worlds.running(files.name()).isEmpty()) {
@@ -270,6 +273,33 @@ public final class WorldLifecycle {
             }
             // The restore tries again once the old world has been unloaded.
             return false;
+        }
+    }
+
+    /** Migrates a backup's state to the files that came with it. */
+    private static StateMigration migrateBackup(Records backedUp, LoadedWorld loaded, boolean force) {
+        return asBadBackup(() -> WorldLoader.migrate(backedUp, loaded, force));
+    }
+
+    /**
+     * Tries a backup's state before it replaces anything. Throws {@link BadInputException} if it cannot be hosted, which
+     * is a {@link ConflictException} if that is for want of memory beside the worlds that are loaded.
+     */
+    private void trialLoad(Records state, LoadedWorld loaded) {
+        asBadBackup(() -> {
+            new NetworkOverrides(loaded.network(), new PendingCommit(state)).restore(state);
+            return loader.restoreWorld(loaded, state, 0, Limits.STATE_PERCENT_AFTER_UPLOAD);
+        });
+    }
+
+    private static <T> T asBadBackup(Supplier<T> use) {
+        try {
+            return use.get();
+        } catch (DropsStateException | ConflictException | HandlerTimeoutException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new BadInputException("the backup's state cannot be used: "
+                    + (e instanceof UnreadableException damage ? damage.fault() : e.getMessage()));
         }
     }
 
@@ -289,7 +319,7 @@ public final class WorldLifecycle {
         store.storeFiles(name, files.digest(), files.zip().path());
         return whileStopped(name, "the world is being restored from a backup", () -> {
             if (!plan.isTrialLoaded()) {
-                loader.trialLoad(state, files.loaded());
+                trialLoad(state, files.loaded());
             }
             DatabaseJournal journal =
                     loader.claimFor(name, EventKind.EVENT_RESTORE, receipt.subject(), Wipe.EVERYTHING);

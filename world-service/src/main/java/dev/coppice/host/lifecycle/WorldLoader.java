@@ -8,13 +8,10 @@ import dev.coppice.definition.problem.InvalidWorldException;
 import dev.coppice.definition.section.HandlerLoader;
 import dev.coppice.host.HostedWorld;
 import dev.coppice.host.WorldListener;
-import dev.coppice.host.command.NetworkOverrides;
-import dev.coppice.host.loop.PendingCommit;
 import dev.coppice.host.loop.RestoredWorld;
 import dev.coppice.host.loop.UnavailableException;
 import dev.coppice.host.template.TemplateCache;
 import dev.coppice.limit.BadInputException;
-import dev.coppice.limit.ConflictException;
 import dev.coppice.limit.Limits;
 import dev.coppice.state.PieceKey;
 import dev.coppice.state.Records;
@@ -43,7 +40,6 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -328,33 +324,6 @@ public final class WorldLoader {
             return worlds.host(restored, journal, listeners.computeIfAbsent(name, newListener));
         } finally {
             restored.saved().release();
-        }
-    }
-
-    /** Migrates a backup's state to the files that came with it. */
-    static StateMigration migrateBackup(Records backedUp, LoadedWorld loaded, boolean force) {
-        return asBadBackup(() -> migrate(backedUp, loaded, force));
-    }
-
-    /**
-     * Tries a backup's state before it replaces anything. Throws {@link BadInputException} if it cannot be hosted, which
-     * is a {@link ConflictException} if that is for want of memory beside the worlds that are loaded.
-     */
-    void trialLoad(Records state, LoadedWorld loaded) {
-        asBadBackup(() -> {
-            new NetworkOverrides(loaded.network(), new PendingCommit(state)).restore(state);
-            return restoreWorld(loaded, state, 0, Limits.STATE_PERCENT_AFTER_UPLOAD);
-        });
-    }
-
-    private static <T> T asBadBackup(Supplier<T> use) {
-        try {
-            return use.get();
-        } catch (DropsStateException | ConflictException | HandlerTimeoutException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw new BadInputException("the backup's state cannot be used: "
-                    + (e instanceof UnreadableException damage ? damage.fault() : e.getMessage()));
         }
     }
 
