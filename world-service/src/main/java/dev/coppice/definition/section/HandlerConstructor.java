@@ -73,8 +73,9 @@ final class HandlerConstructor {
             }
         }
         // It is not interrupted, since a static initializer that throws leaves its class unusable for good.
-        OVERDUE.put(made, place);
-        var unused = made.whenComplete((handler, failure) -> OVERDUE.remove(made));
+        var call = new Object();
+        OVERDUE.put(call, place);
+        var unused = made.whenComplete((handler, failure) -> OVERDUE.remove(call));
         throw new HandlerTimeoutException("the handler %s did not return from its constructor within %s (%s)"
                 .formatted(type.getName(), Durations.format(timeoutMillis), setting));
     }
