@@ -142,6 +142,8 @@ class PostgresStandbyTest {
             old.set("default_transaction_read_only", "on");
             servers.promote();
             untilDone(new AtomicInteger(), () -> journal.commit(pass(2))).get(1, TimeUnit.MINUTES);
+            untilDone(new AtomicInteger(), () -> store.heartbeats().beat("demoted"))
+                    .get(1, TimeUnit.MINUTES);
 
             assertThat(lastPassOn(servers.primary(), "glen")).containsExactly("2");
             assertThat(lastPassOn(old, "glen")).containsExactly("1");
