@@ -67,6 +67,8 @@ bool DesyncDetector::checkView(std::uint32_t publishedHash) {
     for (const std::uint32_t id : shards_.ids([&](ShardState& shard) { return matches && shard.awaitsHash; })) {
         shards_.find(id)->comparable = true;
     }
+    // Only an audit brings a hash that was lost. Without it, the shard would never be checked again.
+    if (!shards_.ids([](ShardState& shard) { return !shard.comparable; }).empty()) reporter_.setViewSuspect(true);
     return matches;
 }
 

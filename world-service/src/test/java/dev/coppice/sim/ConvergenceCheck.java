@@ -1,6 +1,7 @@
 package dev.coppice.sim;
 
 import dev.coppice.client.Replica;
+import dev.coppice.client.ShardStatus;
 import dev.coppice.protocol.Proto;
 import dev.coppice.protocol.Protocol;
 import dev.coppice.world.World;
@@ -13,7 +14,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.TreeSet;
 
-/** Compares a client with the rules' own state, item by item. It uses no hash, and nothing of replication's. */
+/** Compares a client with the rules' own state, item by item. That uses no hash, and nothing of replication's. */
 final class ConvergenceCheck {
     private ConvergenceCheck() {}
 
@@ -35,7 +36,17 @@ final class ConvergenceCheck {
             }
         }
         String difference = firstPlantedDifference(world, client);
-        return difference != null ? difference : firstWallDifference(world, client);
+        difference = difference != null ? difference : firstWallDifference(world, client);
+        return difference != null ? difference : firstUncheckedShard(client);
+    }
+
+    /** A shard that stays settling is never checked again, so a later corruption of it could go unnoticed. */
+    private static String firstUncheckedShard(SimClient client) {
+        return client.core.stats().shards().stream()
+                .filter(shard -> shard.status() != ShardStatus.MATCH)
+                .map(shard -> "shard " + shard.id() + " is " + shard.status())
+                .findFirst()
+                .orElse(null);
     }
 
     private static String firstPlantedDifference(World world, SimClient client) {
@@ -65,7 +76,7 @@ final class ConvergenceCheck {
         boolean sameMaterial = copy.getMaterial().equals(wall.material().name())
                 && copy.getThickness() == wall.material().thickness();
         return client.protocolVersion == 1
-                ? sameMaterial || wall.isInLayout() || client.lostABatch
+                ? sameMaterial || wall.isInLayout() || client.lostBatches > 0
                 : sameMaterial
                         && copy.getOwner().equals(real.owner())
                         && copy.getTagsList().equals(real.tags())

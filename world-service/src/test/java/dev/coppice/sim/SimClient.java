@@ -1,5 +1,6 @@
 package dev.coppice.sim;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import dev.coppice.client.Batch;
 import dev.coppice.client.ClientCore;
 import dev.coppice.client.ClientListener;
@@ -18,11 +19,11 @@ final class SimClient {
     final int protocolVersion;
     int desyncs;
 
-    /** Whether a fault was injected into this client. Only then may it report a desync. */
+    /** Whether a fault was injected into this client. Only then may it report a desync or ask for an audit. */
     boolean faulted;
 
     boolean mayBePinned;
-    boolean lostABatch;
+    int lostBatches;
     long lastUpdateAtMillis;
     long lastDesyncAtMillis;
     /** When the last order to corrupt an item reached it, and the item's index. */
@@ -76,6 +77,8 @@ final class SimClient {
             }
             core.tick();
             for (byte[] message = core.nextMessage(); message != null; message = core.nextMessage()) {
+                run.require(
+                        faulted || !asksForAudit(message), name + " asked for an audit although no fault was injected");
                 link.sendToServer(Batches.offering(protocolVersion, message));
             }
         }
@@ -137,12 +140,20 @@ final class SimClient {
         }
         if (dropsNextBatch && hasUpdates) {
             dropsNextBatch = false;
-            lostABatch = true;
+            lostBatches++;
             faulted = true;
             run.logEvent(name + " loses a batch");
             run.counts.count("dropped batches");
         } else {
             core.receive(message);
+        }
+    }
+
+    private static boolean asksForAudit(byte[] message) {
+        try {
+            return Proto.ClientMessage.parseFrom(message).getReport().hasAudit();
+        } catch (InvalidProtocolBufferException e) {
+            throw new AssertionError(e);
         }
     }
 

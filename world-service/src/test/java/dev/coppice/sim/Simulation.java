@@ -165,6 +165,8 @@ final class Simulation {
         // On a tiny budget, keyframes trickle in long after the last change, and one would heal the cell unnoticed.
         runUntil(() -> nowMillis - client.lastUpdateAtMillis >= QUIET_MILLIS ? null : "updates never stop");
         int before = client.desyncs;
+        int lostBefore = client.lostBatches;
+        int reportsBefore = server.desyncs().newestFirst().size();
         CompletableFuture<Void> corrupted = events.corrupt(client);
         step(100);
         if (!corrupted.isCompletedExceptionally()) {
@@ -175,11 +177,19 @@ final class Simulation {
                     noticedMillis <= HEARTBEAT_MILLIS,
                     client.name + " noticed a corruption after " + noticedMillis + " ms");
             awaitConvergence();
-            Difference difference = server.desyncs().newestFirst().get(0).firstDifference();
-            require(
-                    difference != null && difference.index() == client.corruptedIndex,
-                    "item " + client.corruptedIndex + " was corrupted, but the server found " + difference);
+            checkReport(client, reportsBefore, client.lostBatches > lostBefore);
         }
+    }
+
+    /** If the resend is lost, the audit that follows can find more. Otherwise there must be only the one report. */
+    private void checkReport(SimClient client, int reportsBefore, boolean lostABatch) {
+        var reports = server.desyncs().newestFirst();
+        int added = reports.size() - reportsBefore;
+        require(added == 1 || (added > 1 && lostABatch), "one corruption brought " + added + " reports");
+        Difference difference = reports.get(added - 1).firstDifference();
+        require(
+                difference != null && difference.index() == client.corruptedIndex,
+                "item " + client.corruptedIndex + " was corrupted, but the server found " + difference);
     }
 
     /** A resend in progress can make a client differ again for a while, so convergence has to last. */

@@ -113,6 +113,13 @@ class SimulationTest {
                 batch -> batch.clearViewHash().getUpdatesBuilderList().forEach(Proto.ShardUpdate.Builder::clearHash));
     }
 
+    @Test
+    void itCatchesAServerThatLeavesShardsSettling() {
+        assertCaught(
+                "asked for an audit",
+                batch -> batch.getUpdatesBuilderList().forEach(Proto.ShardUpdate.Builder::clearHash));
+    }
+
     private static void assertCaught(String failureReason, Consumer<Proto.Batch.Builder> damage) {
         List<AssertionError> failures = failures(12, seed -> {
             var simulation = new Simulation(seed, new EventCounts());

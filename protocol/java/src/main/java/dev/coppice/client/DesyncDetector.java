@@ -117,6 +117,10 @@ final class DesyncDetector implements ShardTable.Observer {
         } else if (suspects.isEmpty() && !reporter.anyMismatching()) {
             reporter.askForAudit();
         }
+        // Only an audit brings a hash that was lost. Without it, the shard would never be checked again.
+        if (shards.all().stream().anyMatch(shard -> !shard.comparable)) {
+            reporter.askForAudit();
+        }
         return matches;
     }
 
