@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -43,6 +44,12 @@ import tools.jackson.databind.json.JsonMapper;
 /** coppice.jar, running as it ships: with tokens, SQLite, hashes and keyframes. */
 public final class CoppiceServer implements AutoCloseable {
     private static final String WORLDS = "/api/v1/worlds";
+
+    /**
+     * One thread at one address makes the keys of thousands of clients, which are silent meanwhile. The service would
+     * take them for a flood, though they stand for a machine each.
+     */
+    private static final String ADMIT_SLOW_HANDSHAKES = "--coppice.anonymous-per-address=20000";
 
     private final HttpClient http;
     private final @Nullable SelfSignedKey tls;
@@ -56,7 +63,13 @@ public final class CoppiceServer implements AutoCloseable {
 
     /** The same over TLS. */
     public CoppiceServer(BenchEnvironment env, Path data, SelfSignedKey tls) throws IOException, InterruptedException {
-        this(env, data, tls, List.of(), tls.serviceOptions());
+        this(
+                env,
+                data,
+                tls,
+                List.of(),
+                Stream.concat(tls.serviceOptions().stream(), Stream.of(ADMIT_SLOW_HANDSHAKES))
+                        .toList());
     }
 
     /** With an empty data folder. The run's own Java options override the heap. */
