@@ -58,17 +58,17 @@ void DesyncDetector::unknown(const proto::ShardUpdate& update) {
 
 bool DesyncDetector::checkView(std::uint32_t publishedHash) {
     // A shard is still settling here only if the batch with its hash was lost, so its last check is out of date.
-    for (const std::uint32_t id : shards_.ids([](ShardState& shard) { return !shard.comparable; })) {
-        shards_.find(id)->takeRunningHash();
-    }
+    const Indices settling = shards_.ids([](ShardState& shard) { return !shard.comparable; });
+    for (const std::uint32_t id : settling) shards_.find(id)->takeRunningHash();
     const bool matches = shards_.computedHash() == publishedHash;
     if (matches || (suspects_.empty() && !reporter_.anyMismatching())) reporter_.setViewSuspect(!matches);
-    // A match cancels the audit, so these shards would get no hash. The view's vouches for them.
-    for (const std::uint32_t id : shards_.ids([&](ShardState& shard) { return matches && shard.awaitsHash; })) {
-        shards_.find(id)->comparable = true;
+    for (const std::uint32_t id : settling) {
+        ShardState& shard = *shards_.find(id);
+        // A match cancels the audit, so this shard would get no hash. The view's vouches for it.
+        if (matches && shard.awaitsHash) shard.comparable = true;
+        // Only an audit brings a hash that was lost. Without it, the shard would never be checked again.
+        if (!shard.comparable) reporter_.setViewSuspect(true);
     }
-    // Only an audit brings a hash that was lost. Without it, the shard would never be checked again.
-    if (!shards_.ids([](ShardState& shard) { return !shard.comparable; }).empty()) reporter_.setViewSuspect(true);
     return matches;
 }
 

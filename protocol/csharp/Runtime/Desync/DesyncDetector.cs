@@ -95,11 +95,11 @@ namespace Coppice
             }
             bool matches = _shards.ComputedHash() == publishedHash;
             if (matches || _suspects.Count + _reporter.MismatchCount == 0) _reporter.SetViewSuspect(!matches);
-            // A match cancels the audit, so these shards would get no hash. The view's vouches for them.
-            foreach (ShardState shard in _shards.ById.Values) shard.Comparable |= matches && shard.AwaitsHash;
-            // Only an audit brings a hash that was lost. Without it, the shard would never be checked again.
             foreach (ShardState shard in _shards.ById.Values)
             {
+                // A match cancels the audit, so this shard would get no hash. The view's vouches for it.
+                shard.Comparable |= matches && shard.AwaitsHash;
+                // Only an audit brings a hash that was lost. Without it, the shard would never be checked again.
                 if (!shard.Comparable) _reporter.SetViewSuspect(true);
             }
             return matches;

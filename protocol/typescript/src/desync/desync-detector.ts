@@ -91,10 +91,12 @@ export class DesyncDetector implements ShardObserver {
     for (const shard of this.shards.byId.values()) if (!shard.comparable) shard.takeRunningHash();
     const matches = this.shards.computedHash() === publishedHash;
     if (matches || this.suspects.size + this.reporter.mismatching.size === 0) this.reporter.setViewSuspect(!matches);
-    // A match cancels the audit, so these shards would get no hash. The view's vouches for them.
-    for (const shard of matches ? this.shards.byId.values() : []) shard.comparable ||= shard.awaitsHash;
-    // Only an audit brings a hash that was lost. Without it, the shard would never be checked again.
-    if (this.shards.ids((shard) => !shard.comparable).length > 0) this.reporter.setViewSuspect(true);
+    for (const shard of this.shards.byId.values()) {
+      // A match cancels the audit, so this shard would get no hash. The view's vouches for it.
+      shard.comparable ||= matches && shard.awaitsHash;
+      // Only an audit brings a hash that was lost. Without it, the shard would never be checked again.
+      if (!shard.comparable) this.reporter.setViewSuspect(true);
+    }
     return matches;
   }
 
