@@ -198,7 +198,9 @@ public final class PlantedInstances {
 
     /** {@link Long#MAX_VALUE} is never. */
     public void growAt(PlantedInstance planted, long millis) {
-        growing.remove(planted);
+        if (planted.growsAtMillis != Long.MAX_VALUE) {
+            growing.remove(planted);
+        }
         planted.growsAtMillis = millis;
         if (millis != Long.MAX_VALUE) {
             growing.add(planted);
