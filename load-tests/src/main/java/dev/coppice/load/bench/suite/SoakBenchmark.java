@@ -64,8 +64,9 @@ public final class SoakBenchmark {
         Path data = env.newFolder();
         String trees = WorldFiles.forest(
                 WorldFiles.WORLD, 1, "{ delay: 20s, sweepEvery: 10s }", WorldFiles.scattered(WorldFiles.FOREST_TREES));
-        // Rewards are kept for a week by default, and until then the disk grows by design.
-        try (var service = new CoppiceServer(env, data, "--coppice.rewards.retention=1m");
+        // Rewards and history are kept for a week by default, and until then the disk grows by design.
+        try (var service = new CoppiceServer(
+                        env, data, "--coppice.rewards.retention=1m", "--coppice.history.retention=1m");
                 var workload =
                         new ForestWorkload(service.host(trees + WorldFiles.walls(WALLS)), WorldFiles.FOREST_TREES)) {
             var soak = new SoakBenchmark(service, workload.generator);
