@@ -207,7 +207,8 @@ class ClusterIT {
     @Test
     @Order(4)
     void matchesAreSpreadAndCanBeReachedThroughEveryNode() {
-        matches.aBurstIsSpreadAndEachNodeLoadsTheTemplateOnce();
+        matches.aBurstIsSpreadAndNoNodeLoadsTheTemplateTwice(
+                CountingWorld.yaml(2).replaceFirst(CountingWorld.NAME, UNPLAYED));
         matches.everyNodeReachesAMatchThatWasJustMade();
         matches.retriesThroughEveryNodeAtOnceMakeOneMatch();
         matches.aNewDefinitionServesNewMatchesOnEveryNode(
