@@ -207,12 +207,10 @@ class ClusterIT {
     @Test
     @Order(4)
     void matchesAreSpreadAndCanBeReachedThroughEveryNode() {
-        matches.aBurstIsSpreadAndNoNodeLoadsTheTemplateTwice(
-                CountingWorld.yaml(2).replaceFirst(CountingWorld.NAME, UNPLAYED));
+        matches.aBurstIsSpreadAndNoNodeLoadsTheTemplateTwice(PlayedCluster.named(UNPLAYED, 2));
         matches.everyNodeReachesAMatchThatWasJustMade();
         matches.retriesThroughEveryNodeAtOnceMakeOneMatch();
-        matches.aNewDefinitionServesNewMatchesOnEveryNode(
-                CountingWorld.yaml(1).replaceFirst(CountingWorld.NAME, UNPLAYED));
+        matches.aNewDefinitionServesNewMatchesOnEveryNode(PlayedCluster.named(UNPLAYED, 1));
         matches.anyNodeMakesAMatchFromHistory();
     }
 
